@@ -1,0 +1,2 @@
+# What find_package(foreshape) reads.
+include("${CMAKE_CURRENT_LIST_DIR}/foreshape-targets.cmake")

@@ -1,0 +1,11 @@
+include(CMakePackageConfigHelpers)
+
+set(FORESHAPE_INSTALL_CMAKEDIR "${CMAKE_INSTALL_DATADIR}/cmake/foreshape")
+
+install(DIRECTORY include/foreshape TYPE INCLUDE)
+install(TARGETS foreshape EXPORT foreshape-targets)
+install(EXPORT foreshape-targets NAMESPACE foreshape:: DESTINATION "${FORESHAPE_INSTALL_CMAKEDIR}")
+
+write_basic_package_version_file(foreshape-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
+install(FILES "${CMAKE_CURRENT_LIST_DIR}/foreshape-config.cmake" "${PROJECT_BINARY_DIR}/foreshape-config-version.cmake"
+        DESTINATION "${FORESHAPE_INSTALL_CMAKEDIR}")

@@ -1,0 +1,37 @@
+# Makes a program of a file in the current folder, and a test that runs it from the project's root. The target of
+# examples/models/mlp.cpp is example-models-mlp, and the program is examples/models/mlp in the build folder, where the
+# check of the docs looks for it.
+function(foreshape_add_example source)
+  file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}/examples" "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+  cmake_path(REMOVE_EXTENSION name)
+  cmake_path(GET name FILENAME program)
+  cmake_path(GET name PARENT_PATH folder)
+  string(REPLACE "/" "-" target "example-${name}")
+
+  add_executable(${target} "${source}")
+  target_link_libraries(${target} PRIVATE foreshape-dev)
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME "${program}"
+                                             RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples/${folder}")
+  add_test(NAME "examples/${name}" COMMAND ${target} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+endfunction()
+
+if(FORESHAPE_BUILD_EXAMPLES)
+  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp models/*.cpp)
+  foreach(source IN LISTS sources)
+    foreshape_add_example("${source}")
+  endforeach()
+endif()
+
+# The examples that have a folder of their own build on the foreshape program, so it comes first.
+if(FORESHAPE_BUILD_CLI)
+  foreshape_folders_with_cmake(folders)
+  if(cli IN_LIST folders)
+    add_subdirectory(cli)
+    list(REMOVE_ITEM folders cli)
+  endif()
+  if(FORESHAPE_BUILD_EXAMPLES)
+    foreach(folder IN LISTS folders)
+      add_subdirectory(${folder})
+    endforeach()
+  endif()
+endif()

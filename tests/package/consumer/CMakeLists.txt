@@ -1,0 +1,28 @@
+cmake_minimum_required(VERSION 3.22)
+project(consumer LANGUAGES CXX)
+
+# This turns BUILD_TESTING on, which must not bring in foreshape's own tests.
+include(CTest)
+
+if(WAY STREQUAL "find_package")
+  find_package(foreshape 0.1 REQUIRED)
+elseif(WAY STREQUAL "add_subdirectory")
+  add_subdirectory("${FORESHAPE_LOCATION}" foreshape)
+else()
+  include(FetchContent)
+  FetchContent_Declare(foreshape GIT_REPOSITORY "${FORESHAPE_LOCATION}" GIT_TAG main)
+  FetchContent_MakeAvailable(foreshape)
+endif()
+
+if(NOT WAY STREQUAL "find_package")
+  get_directory_property(targets DIRECTORY "${foreshape_SOURCE_DIR}" BUILDSYSTEM_TARGETS)
+  get_directory_property(folders DIRECTORY "${foreshape_SOURCE_DIR}" SUBDIRECTORIES)
+  list(REMOVE_ITEM targets foreshape)
+  if(targets OR folders)
+    message(FATAL_ERROR "foreshape added more than its library: ${targets} ${folders}")
+  endif()
+endif()
+
+add_executable(consumer main.cpp)
+target_link_libraries(consumer PRIVATE foreshape::foreshape)
+add_test(NAME consumer COMMAND consumer)

@@ -1,0 +1,79 @@
+"""Checks that includes point one way, and that foreshape.hpp stays cheap. Usage: check_includes.py INCLUDE_DIR"""
+
+import posixpath
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+UMBRELLA = "foreshape/foreshape.hpp"
+
+# The layers that each one is built on. It may include those, and whatever they may.
+BUILT_ON: dict[str, list[str]] = {
+    "core": [], "abstract": ["core"], "rules": ["abstract"], "typed": ["rules"], "foreshape": ["typed"],
+    "interop": ["foreshape"], "graph": ["rules"], "onnx": ["graph"],
+}
+
+# Every user pays for these in every translation unit. Measure with `benchmarks/run --only include` before adding one.
+UMBRELLA_MAY_REACH = {"cstddef", "cstdint", "exception", "initializer_list", "type_traits"}
+
+INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
+
+
+def layer_of(header: str) -> str:
+    """foreshape/graph/node.hpp and the umbrella foreshape/graph.hpp are both in `graph`."""
+    return header.split("/")[1].removesuffix(".hpp")
+
+
+def layers_open_to(layer: str) -> set[str]:
+    return {layer}.union(*map(layers_open_to, BUILT_ON[layer]))
+
+
+def includes_of(header: str, sources: dict[str, str]) -> Iterator[str]:
+    for name in INCLUDE.findall(sources[header]):
+        beside = posixpath.normpath(posixpath.join(posixpath.dirname(header), name))
+        yield beside if beside in sources else name
+
+
+def layer_problems(sources: dict[str, str]) -> Iterator[str]:
+    for header, source in sources.items():
+        if not re.search(r"^#pragma once$", source, re.MULTILINE):
+            yield f"{header}: has no #pragma once"
+        layer = layer_of(header)
+        if layer not in BUILT_ON:
+            yield f"{header}: is in none of the layers {', '.join(BUILT_ON)}"
+            continue
+        for name in includes_of(header, sources):
+            if name in sources and layer_of(name) not in layers_open_to(layer):
+                yield f"{header}: the {layer} layer may not include {name}"
+
+
+def umbrella_problems(sources: dict[str, str]) -> Iterator[str]:
+    if UMBRELLA not in sources:
+        yield f"{UMBRELLA} is missing"
+        return
+    reached = [UMBRELLA]
+    for header in reached:
+        for name in includes_of(header, sources):
+            if name not in sources and name not in UMBRELLA_MAY_REACH:
+                yield f"{header}: foreshape.hpp reaches this header, so it may not include {name}"
+            elif name in sources and name not in reached:
+                reached.append(name)
+
+
+def problems(sources: dict[str, str]) -> list[str]:
+    """`sources` has the text of each header under its include path."""
+    return [*layer_problems(sources), *umbrella_problems(sources)]
+
+
+def main() -> int:
+    root = Path(sys.argv[1])
+    found = problems({path.relative_to(root).as_posix(): path.read_text("utf-8")
+                      for path in sorted(root.rglob("*.hpp"))})
+    for problem in found:
+        print(problem)
+    return 1 if found else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
