@@ -1,0 +1,84 @@
+"""Measures foreshape against its peers, and writes a Markdown table and SVG growth plots."""
+
+import argparse
+import importlib
+import pkgutil
+import sys
+import tempfile
+from pathlib import Path
+
+import workloads
+from suite.bench import ROOT, Bench, BenchError
+from suite.plot import growth_plot
+from suite.report import markdown
+from suite.results import Fact, Growth, Result
+
+FAMILIES = sorted(module.name for module in pkgutil.iter_modules(workloads.__path__))
+
+
+def parse_arguments() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(prog="benchmarks/run", description=__doc__)
+    parser.add_argument("--only", action="append", choices=FAMILIES, metavar="NAME",
+                        help=f"run this family of workloads; may be repeated ({', '.join(FAMILIES)})")
+    parser.add_argument("--compiler", action="append", metavar="CXX",
+                        help="may be repeated (default: g++ and clang++-19)")
+    parser.add_argument("--smoke", action="store_true",
+                        help="run each workload once, at its smallest size; the timings mean nothing")
+    parser.add_argument("--no-sweep", action="store_true", help="measure only what has a target, for tuning")
+    parser.add_argument("--repeats", type=int, default=5, help="keep the best of this many runs (default: 5)")
+    parser.add_argument("--out", type=Path, default=ROOT / "build" / "benchmarks", metavar="DIR",
+                        help="where results.md and the plots go (default: build/benchmarks)")
+    parser.add_argument("--keep", type=Path, metavar="DIR", help="keep the generated sources here, for profiling")
+    arguments = parser.parse_args()
+    if arguments.repeats < 1:
+        parser.error("--repeats must be at least 1")
+    return arguments
+
+
+def measure(arguments: argparse.Namespace, scratch: Path) -> dict[str, list[Result]]:
+    """The results under the name of each compiler."""
+    results: dict[str, list[Result]] = {}
+    for compiler in arguments.compiler or ["g++", "clang++-19"]:
+        bench = Bench(compiler, scratch, smoke=arguments.smoke, sweep=not arguments.no_sweep,
+                      repeats=1 if arguments.smoke else arguments.repeats)
+        found = results.setdefault(bench.compiler_name(), [])
+        for family in arguments.only or FAMILIES:
+            print(f"{compiler}: {family}", file=sys.stderr, flush=True)
+            found.extend(importlib.import_module(f"workloads.{family}").run(bench))
+    return results
+
+
+def publish(results: dict[str, list[Result]], folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    plots: dict[str, dict[str, Growth]] = {}
+    for compiler, found in results.items():
+        for result in found:
+            if isinstance(result, Growth):
+                plots.setdefault(result.name, {})[compiler] = result
+    for name, by_compiler in plots.items():
+        (folder / f"{name}.svg").write_text(growth_plot(by_compiler), "utf-8")
+    table = markdown(results)
+    (folder / "results.md").write_text(table, "utf-8")
+    print(table)
+
+
+def main() -> int:
+    arguments = parse_arguments()
+    with tempfile.TemporaryDirectory() as temporary:
+        scratch = arguments.keep or Path(temporary)
+        scratch.mkdir(parents=True, exist_ok=True)
+        try:
+            results = measure(arguments, scratch.resolve())
+        except BenchError as failure:
+            print(failure, file=sys.stderr)
+            return 1
+    publish(results, arguments.out)
+    broken = [(compiler, result) for compiler, found in results.items() for result in found
+              if isinstance(result, Fact) and not result.holds]
+    for compiler, fact in broken:
+        print(f"Does not hold on {compiler}: {fact.claim} ({fact.measured})", file=sys.stderr)
+    return 1 if broken else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())
