@@ -64,8 +64,8 @@ def growth_plot(by_compiler: dict[str, Growth]) -> str:
     add(svg, "rect", width=width, height=height, fill="white")
     add(svg, "text", first.work, x=LEFT, y=24, font_size=16, font_weight="bold")
     for column, (colour, library) in enumerate(zip(COLOURS, first.series)):
-        add(svg, "circle", cx=LEFT + 5 + 190 * column, cy=42, r=5, fill=colour)
-        add(svg, "text", library, x=LEFT + 16 + 190 * column, y=46)
+        add(svg, "circle", cx=LEFT + 5 + 250 * column, cy=42, r=5, fill=colour)
+        add(svg, "text", library, x=LEFT + 16 + 250 * column, y=46)
 
     for row, (compiler, growth) in enumerate(by_compiler.items()):
         seconds = {name: {size: cost.seconds for size, cost in costs.items()} for name, costs in growth.series.items()}

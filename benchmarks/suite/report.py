@@ -62,7 +62,8 @@ def markdown(results: dict[str, list[Result]]) -> str:
     found = [(compiler, result) for compiler in compilers for result in results[compiler]]
     lines = ["# Benchmark results", "",
              f"Written by `benchmarks/run` on {hardware()}. Times are CPU time, and memory is the peak resident size.",
-             "Both are net of the includes, unless the row says otherwise.", ""]
+             "Both are net of the includes, unless the row says otherwise. A net compile time shown as 1 ms was lost",
+             "in the noise of the includes.", ""]
     lines += table("Time as a ratio to a peer", ["Work", "Peer", "Target"], compilers,
                    ((compiler, (row.work, row.peer, "" if row.target is None else figure(row.target)), ratio_cell(row))
                     for compiler, row in found if isinstance(row, Ratio)))

@@ -88,7 +88,8 @@ def run(bench: Bench) -> Iterator[Result]:
     for kind in KEY_KINDS:
         name = f"dict_{kind.name}_keys"
         ours = Library("foreshape", preludes.FORESHAPE, partial(with_foreshape, kind))
-        mp11 = Library("mp_fold with mp_map_replace", preludes.MP11 + MP11_STRING, partial(with_mp11, kind), 400)
+        # At 400 keys, Mp11 makes g++ take about 7 GB.
+        mp11 = Library("mp_fold with mp_map_replace", preludes.MP11 + MP11_STRING, partial(with_mp11, kind), 200)
         hana = Library("hana::map", preludes.HANA, partial(with_hana, kind), 200)
         costs = bench.series(name, [ours, mp11, *bench.for_show(hana)], SIZES, size)
         for peer in list(costs)[1:]:
