@@ -1,0 +1,117 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/abstract/tensor_info.hpp"
+#include "foreshape/core/array.hpp"
+#include "foreshape/core/condition_set.hpp"
+#include "foreshape/core/text.hpp"
+
+namespace foreshape {
+
+/// What sort of thing an abstract describes.
+enum class abstract_kind : std::uint8_t {
+  any,
+  none,
+  scalar,  ///< a bool or a number
+  string,
+  ref_key,  ///< the name of a parameter
+  type,
+  memory_monad,  ///< `U`
+  io_monad,      ///< `IO`
+  tensor,
+  ref,  ///< a parameter: a tensor and its key
+  tuple,
+  list,
+  dynamic_tuple,  ///< its one item, if any, describes every element
+  dynamic_list,
+  dict,  ///< its items are keys and values in turn
+  keyword,
+  slice,
+};
+
+class abstract;
+
+namespace detail {
+
+/// An abstract that is a type. It says what it is through a static `describe()`.
+template <class T>
+concept typed_abstract = requires { typename T::is_typed_abstract; };
+
+/// The parts of an abstract. Each kind uses some, and leaves the others as they are here.
+struct abstract_parts {
+  abstract_kind kind = abstract_kind::any;
+  /// A tensor or ref. A scalar keeps its dtype here and, if it is known, its value as the one element; a type its
+  /// dtype.
+  tensor_info info{};
+  /// Whether a string, ref key, ref or keyword has a known `name`.
+  bool has_name = false;
+  text name{};
+  dynamic_array<abstract> items{};
+  /// Only the outermost abstract carries any.
+  condition_list conditions{};
+};
+
+}  // namespace detail
+
+/// A description of a tensor, a scalar or a container as an ordinary value: the run-time form of the typed abstracts.
+class abstract {
+ public:
+  /// `any`.
+  constexpr abstract() = default;
+
+  /// The same description as a typed abstract, with its conditions.
+  template <detail::typed_abstract Typed>
+  constexpr explicit abstract(Typed) : abstract(Typed::describe()) {}
+
+  /// A tensor.
+  constexpr explicit abstract(tensor_info described) : parts_{abstract_kind::tensor, detail::moved(described)} {}
+
+  constexpr explicit abstract(detail::abstract_parts given) : parts_(detail::moved(given)) {}
+
+  /// A tuple of `items`, which carry no conditions.
+  [[nodiscard]] static constexpr abstract tuple_of(dynamic_array<abstract> items) {
+    return abstract(detail::abstract_parts{.kind = abstract_kind::tuple, .items = detail::moved(items)});
+  }
+
+  /// A bool or a number. It is a variable if `value` is unknown.
+  [[nodiscard]] static constexpr abstract scalar_of(dtype type, element value = {}) {
+    abstract result(detail::abstract_parts{abstract_kind::scalar, {type, shape(), !value.is_unknown()}});
+    if (!value.is_unknown()) result.parts_.info.elements.push_back(detail::moved(value));
+    return result;
+  }
+
+  [[nodiscard]] constexpr abstract_kind kind() const { return parts_.kind; }
+  /// Whether it is a tensor or a ref.
+  [[nodiscard]] constexpr bool is_tensor() const {
+    return parts_.kind == abstract_kind::tensor || parts_.kind == abstract_kind::ref;
+  }
+  /// The dtype, shape and contents of a tensor or a ref.
+  [[nodiscard]] constexpr const tensor_info& info() const { return parts_.info; }
+  /// The members of a container.
+  [[nodiscard]] constexpr const dynamic_array<abstract>& items() const { return parts_.items; }
+
+  /// The representation, for the library's own use.
+  [[nodiscard]] friend constexpr const detail::abstract_parts& parts_of(const abstract& whole) { return whole.parts_; }
+  [[nodiscard]] friend constexpr detail::abstract_parts& parts_of(abstract& whole) { return whole.parts_; }
+
+  /// Compares descriptions, part by part. Conditions are ignored.
+  friend constexpr bool operator==(const abstract& left, const abstract& right) {
+    const detail::abstract_parts& first = left.parts_;
+    const detail::abstract_parts& second = right.parts_;
+    if (first.kind != second.kind || first.has_name != second.has_name || first.name != second.name ||
+        first.info != second.info || first.items.size() != second.items.size()) {
+      return false;
+    }
+    for (std::size_t i = 0; i < first.items.size(); ++i) {
+      if (!(first.items[i] == second.items[i])) return false;
+    }
+    return true;
+  }
+
+ private:
+  detail::abstract_parts parts_;
+};
+
+}  // namespace foreshape

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/core/array.hpp"
+#include "foreshape/core/dim.hpp"
+#include "foreshape/core/dtype.hpp"
+#include "foreshape/core/shape.hpp"
+
+namespace foreshape {
+
+/// A scalar's value, or one element of a tensor, as far as it is known. The dtype beside it says how wide it is.
+class element {
+ public:
+  /// An element of which nothing is known.
+  constexpr element() = default;
+
+  /// An integer or a bool (0 or 1): a number, a formula or unknown.
+  [[nodiscard]] static constexpr element integer(dimension value) { return {form::integer, detail::moved(value), 0}; }
+
+  /// A `u64`, which may be above the range of a dim.
+  [[nodiscard]] static constexpr element unsigned_integer(std::uint64_t value) {
+    if (value <= detail::int64_max) return integer(static_cast<std::int64_t>(value));
+    return {form::large_unsigned, dimension::unknown(), value};
+  }
+
+  /// A floating-point constant, already rounded to its dtype. All NaNs are one value.
+  [[nodiscard]] static constexpr element real(double value) {
+    constexpr std::uint64_t quiet_nan = 0x7ff8000000000000;
+    return {form::real, dimension::unknown(),
+            __builtin_isnan(value) != 0 ? quiet_nan : __builtin_bit_cast(std::uint64_t, value)};
+  }
+
+  /// A floating-point value that a graph computed from symbolic dims: `numerator / denominator`, with a positive
+  /// denominator.
+  [[nodiscard]] static constexpr element ratio(dimension numerator, std::int64_t denominator) {
+    if (numerator.is_unknown()) return {};
+    return {form::ratio, detail::moved(numerator), static_cast<std::uint64_t>(denominator)};
+  }
+
+  [[nodiscard]] constexpr bool is_unknown() const { return form_ == form::integer && value_.is_unknown(); }
+  [[nodiscard]] constexpr bool is_real() const { return form_ == form::real; }
+  [[nodiscard]] constexpr bool is_ratio() const { return form_ == form::ratio; }
+  [[nodiscard]] constexpr bool is_large_unsigned() const { return form_ == form::large_unsigned; }
+  /// Whether it is one definite number, and not a formula or unknown.
+  [[nodiscard]] constexpr bool is_constant() const {
+    return form_ == form::integer ? value_.is_number() : form_ != form::ratio;
+  }
+
+  /// The integer; unknown for any other form.
+  [[nodiscard]] constexpr dimension as_dimension() const {
+    if (form_ == form::integer) return value_;
+    return dimension::unknown();
+  }
+  /// The value of an element that `is_real()`.
+  [[nodiscard]] constexpr double as_real() const { return __builtin_bit_cast(double, bits_); }
+  /// The value of a constant `u64`.
+  [[nodiscard]] constexpr std::uint64_t as_unsigned() const {
+    return form_ == form::large_unsigned ? bits_ : static_cast<std::uint64_t>(value_.number());
+  }
+  /// The two halves of an element that `is_ratio()`.
+  [[nodiscard]] constexpr const dimension& numerator() const { return value_; }
+  [[nodiscard]] constexpr std::int64_t denominator() const { return static_cast<std::int64_t>(bits_); }
+
+  /// Compares descriptions; floats by their bits.
+  friend constexpr bool operator==(const element& left, const element& right) {
+    return left.form_ == right.form_ && left.bits_ == right.bits_ && left.value_ == right.value_;
+  }
+
+ private:
+  enum class form : std::uint8_t { integer, large_unsigned, real, ratio };
+
+  constexpr element(form kind, dimension value, std::uint64_t bits)
+      : value_(detail::moved(value)), bits_(bits), form_(kind) {}
+
+  dimension value_ = dimension::unknown();
+  std::uint64_t bits_ = 0;
+  form form_ = form::integer;
+};
+
+/// What a rule knows of a tensor: `tensor_info{x.type, {batch, 10}}`.
+struct tensor_info {
+  dtype type = dtype::unknown;
+  shape dims = shape::unranked();
+  /// Whether `elements` describes the contents. Only a numeric shape has any.
+  bool has_contents = false;
+  /// The contents in row-major order, or a single element that fills the whole tensor.
+  dynamic_array<element> elements{};
+
+  [[nodiscard]] constexpr bool has_rank() const { return dims.has_rank(); }
+  [[nodiscard]] constexpr std::size_t rank() const { return dims.rank(); }
+
+  /// The element at a row-major `position` of a tensor that `has_contents`.
+  [[nodiscard]] constexpr const element& at(std::size_t position) const {
+    return elements[elements.size() == 1 ? 0 : position];
+  }
+
+  /// Compares descriptions, contents included.
+  friend constexpr bool operator==(const tensor_info& left, const tensor_info& right) {
+    if (left.type != right.type || left.has_contents != right.has_contents || left.dims != right.dims) return false;
+    if (!left.has_contents || left.dims.element_count() == 0) return true;
+    const std::size_t count = left.elements.size() > 1 ? left.elements.size() : right.elements.size();
+    for (std::size_t i = 0; i < count; ++i) {
+      if (left.at(i) != right.at(i)) return false;
+    }
+    return true;
+  }
+};
+
+}  // namespace foreshape

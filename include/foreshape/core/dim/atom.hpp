@@ -1,0 +1,133 @@
+#pragma once
+
+// An atom is a factor that polynomial arithmetic does not look into: a name, a floor division, a remainder by a
+// symbolic dim, or a min, max or broadcast. Its operands are canonical text again.
+
+#include <cstddef>
+
+#include "foreshape/core/array.hpp"
+#include "foreshape/core/dim/dimension.hpp"
+#include "foreshape/core/dim/formula_reader.hpp"
+
+namespace foreshape::detail {
+
+/// The position of the next operator, comma or unmatched `)` outside parentheses and quotes, or the end.
+constexpr std::size_t next_operator(text_view canonical, std::size_t position) {
+  const char* const source = canonical.data();
+  const std::size_t size = canonical.size();
+  for (int depth = 0; position < size; ++position) {
+    const char next = source[position];
+    // In ASCII, all the characters of interest lie from `%` to `/`, and only `.` among them is of none.
+    if (next < '%' || next > '/' || next == '.') continue;
+    if (next == '\'') {
+      while (source[++position] != '\'')
+        continue;
+    } else if (next == '(') {
+      ++depth;
+    } else if (depth == 0) {
+      break;
+    } else if (next == ')') {
+      --depth;
+    }
+  }
+  return position;
+}
+
+/// The dim whose canonical text, perhaps a number, is `canonical`.
+constexpr dimension dim_of(text_view canonical) {
+  const bool negative = canonical[0] == '-';
+  if (is_digit(canonical[negative ? 1 : 0])) {
+    formula_scanner scanner(canonical, negative ? 1 : 0);
+    const std::int64_t magnitude = scanner.read_number();
+    if (scanner.position() == canonical.size()) return negative ? -magnitude : magnitude;
+  }
+  return dim_access::from_canonical(text(canonical));
+}
+
+/// Whether `value` is one name and nothing else.
+constexpr bool is_name(const dimension& value) {
+  if (!value.is_symbolic()) return false;
+  const text_view formula = dim_access::formula(value);
+  return formula[formula.size() - 1] != ')' && next_operator(formula, 0) == formula.size();
+}
+
+/// The token of a dim that `is_name`. It views the dim's text.
+constexpr name_token token_of(const dimension& name) {
+  return formula_scanner(dim_access::formula(name)).read_name();
+}
+
+/// An atom taken apart. A name has `operation::none` and no operands.
+struct atom {
+  operation kind = operation::none;
+  dynamic_array<dimension> operands;
+
+  [[nodiscard]] constexpr bool is_division_by_number() const {
+    return kind == operation::divide && operands[1].is_number();
+  }
+};
+
+/// Takes apart `canonical` if it is a single atom; anything else looks like a name.
+constexpr atom split_atom(text_view canonical) {
+  atom result;
+  const std::size_t size = canonical.size();
+  const std::size_t sign = next_operator(canonical, 0);
+  if (sign < size) {
+    if ((canonical[sign] != '/' && canonical[sign] != '%') || next_operator(canonical, sign + 1) < size) return result;
+    result.kind = canonical[sign] == '/' ? operation::divide : operation::modulo;
+    for (const text_view side : {canonical.part(0, sign), canonical.part(sign + 1, size)}) {
+      result.operands.push_back(dim_of(side[0] == '(' ? side.part(1, side.size() - 1) : side));
+    }
+  } else if (canonical[size - 1] == ')') {
+    std::size_t start = canonical[0] == 'b' ? sizeof("broadcast") : sizeof("min");
+    result.kind = operation_called(canonical.part(0, start - 1));
+    for (std::size_t end = start; end < size; ++end) {
+      end = next_operator(canonical, end);
+      if (canonical[end] != ',' && canonical[end] != ')') continue;
+      result.operands.push_back(dim_of(canonical.part(start, end)));
+      start = end + 1;
+    }
+  }
+  return result;
+}
+
+constexpr atom split_atom(const dimension& value) {
+  if (value.is_symbolic()) return split_atom(dim_access::formula(value));
+  return {};
+}
+
+/// Appends an operand of `/` or `%`, in parentheses where it needs them.
+constexpr void append_operand(text& out, const dimension& operand) {
+  const text_view formula = operand.is_symbolic() ? dim_access::formula(operand) : text_view();
+  const bool grouped = operand.is_number() ? operand.number() < 0 : next_operator(formula, 0) < formula.size();
+  if (grouped) out += '(';
+  append_canonical(out, operand);
+  if (grouped) out += ')';
+}
+
+/// The atom `left / right` or `left % right`, as it stands.
+constexpr dimension division_atom(const dimension& left, char sign, const dimension& right) {
+  if (left.is_unknown() || right.is_unknown()) return unknown_result(left, right);
+  if (left == int64_min || right == int64_min) return dim_access::faulty(dim_fault::too_complex);
+  text canonical;
+  append_operand(canonical, left);
+  canonical += sign;
+  append_operand(canonical, right);
+  return dim_access::from_canonical(moved(canonical));
+}
+
+/// The atom that calls `kind` on `operands`, which are sorted; a single operand is itself the result.
+constexpr dimension call_atom(operation kind, const dynamic_array<dimension>& operands) {
+  if (operands.size() == 1) return operands[0];
+  text canonical = kind == operation::minimum ? "min" : (kind == operation::maximum ? "max" : "broadcast");
+  char separator = '(';
+  for (const dimension& operand : operands) {
+    if (operand == int64_min) return dim_access::faulty(dim_fault::too_complex);
+    canonical += separator;
+    append_canonical(canonical, operand);
+    separator = ',';
+  }
+  canonical += ')';
+  return dim_access::from_canonical(moved(canonical));
+}
+
+}  // namespace foreshape::detail

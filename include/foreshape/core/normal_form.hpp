@@ -1,0 +1,150 @@
+#pragma once
+
+// One spelling for each claim, so that repeats are seen and conditions read well: `H/16 >= 1` becomes `H >= 16`, and
+// `12*(D/12) == D` becomes `D % 12 == 0`.
+
+#include <cstdint>
+
+#include "foreshape/core/condition.hpp"
+#include "foreshape/core/dim.hpp"
+
+namespace foreshape::detail {
+
+/// A condition without its origin.
+struct claim {
+  relation demands = relation::equal;
+  dimension left;
+  dimension right;
+};
+
+/// `value` without the factors that cannot change its sign.
+constexpr dimension without_positive_factors(const dimension& value) {
+  if (!value.is_symbolic()) return value;
+  const dimension shared = common_monomial(value, 0, 1);
+  if (shared == 1) return value;
+  return exact_quotient(value, shared);
+}
+
+/// Writes "`difference` against 0" as "its negative terms against its positive ones", with the constant opposite a
+/// name.
+constexpr claim with_sides(relation demands, const dimension& difference) {
+  const polynomial whole(difference);
+  polynomial left;
+  polynomial right;
+  for (const term& member : whole.terms()) {
+    (member.coefficient < 0 ? left : right)
+        .add_term(member.coefficient, whole.factors_of(member), member.coefficient < 0 ? -1 : 1);
+  }
+  if (left.terms().empty() || (!right.terms().empty() && whole.constant() < 0)) {
+    left.add_constant(-whole.constant());
+  } else {
+    right.add_constant(whole.constant());
+  }
+  return {demands, left.to_dimension(), right.to_dimension()};
+}
+
+/// The normal form of `slack >= 0`.
+constexpr claim normal_inequality(const dimension& slack) {
+  const dimension reduced = without_positive_factors(slack);
+  if (!reduced.is_symbolic()) return {relation::at_most, 0, reduced};
+  const polynomial whole(reduced);
+  if (whole.coefficient_divisor() > 1) return normal_inequality(reduced / whole.coefficient_divisor());
+  if (whole.terms().size() == 1 && whole.terms()[0].degree == 1) {
+    const atom parts = split_atom(whole.factors_of(whole.terms()[0])[0].canonical);
+    if (parts.is_division_by_number()) {
+      const dimension& divisor = parts.operands[1];
+      dimension unscaled = divisor * whole.constant() + whole.terms()[0].coefficient * parts.operands[0];
+      if (whole.terms()[0].coefficient < 0) unscaled = unscaled + (divisor - 1);
+      if (!unscaled.is_unknown()) return normal_inequality(unscaled);
+    }
+  }
+  return with_sides(relation::at_most, reduced);
+}
+
+/// The normal form of `numerator % divisor == 0`.
+constexpr claim normal_divisibility(const dimension& numerator, const dimension& divisor) {
+  if (!numerator.is_symbolic() && !divisor.is_symbolic()) return {relation::divisible, numerator, divisor};
+  if (divisor == 0 || numerator == 0) return {relation::divisible, numerator, divisor};
+  const dimension shared = common_monomial(numerator, divisor, 1);
+  if (shared != 1) return normal_divisibility(exact_quotient(numerator, shared), exact_quotient(divisor, shared));
+  if (!divisor.is_number() || divisor.number() < 0) return {relation::divisible, numerator, divisor};
+  const polynomial whole(numerator);
+  polynomial rests;
+  rests.add_constant(floor_remainder(whole.constant(), divisor.number()));
+  for (const term& member : whole.terms()) {
+    // The coefficient of a lone term shares no factor with the divisor by now, so it does not matter.
+    const bool is_lone = whole.terms().size() == 1 && rests.constant() == 0;
+    rests.add_term(is_lone ? 1 : floor_remainder(member.coefficient, divisor.number()), whole.factors_of(member));
+  }
+  return {relation::divisible, rests.to_dimension(), divisor};
+}
+
+/// Writes `difference == 0` as `name == formula` if it can, so that the name can be replaced from then on.
+constexpr claim solved_for_a_name(const dimension& difference) {
+  claim best = with_sides(relation::equal, difference);
+  if (best.left.is_number()) best = {relation::equal, best.right, best.left};
+  int best_merit = 0;
+  const polynomial whole(difference);
+  for (const term& member : whole.terms()) {
+    if (member.degree != 1 || (member.coefficient != 1 && member.coefficient != -1)) continue;
+    const dimension name = dim_of(whole.factors_of(member)[0].canonical);
+    if (!is_name(name)) continue;
+    const dimension formula = name - member.coefficient * difference;
+    if (formula.is_unknown() || mentions(formula, token_of(name).spelling)) continue;
+    // Made-up names, which start with an underscore, go before the user's; then one whose formula is a plain sum.
+    const bool is_plain_sum = !formula.is_symbolic() || !dim_access::formula(formula).contains('-');
+    const int merit = 1 + (dim_access::formula(name)[0] == '_' ? 2 : 0) + (is_plain_sum ? 1 : 0);
+    if (merit < best_merit) continue;
+    best_merit = merit;
+    best = {relation::equal, name, formula};
+  }
+  return best;
+}
+
+/// The normal form of `difference == 0`.
+constexpr claim normal_equality(const dimension& difference) {
+  const dimension reduced = without_positive_factors(difference);
+  if (!reduced.is_symbolic()) return {relation::equal, reduced, 0};
+  const polynomial whole(reduced);
+  if (whole.coefficient_divisor() > 1) return {relation::equal, 1, 0};  // it does not divide the constant
+  for (const dimension& side : {reduced, -reduced}) {
+    const atom parts = as_remainder(side);
+    if (parts.kind == operation::modulo) return normal_divisibility(parts.operands[0], parts.operands[1]);
+  }
+  // min(a,b) == a says no more than a <= b.
+  for (const factor& chosen : atoms_of(whole)) {
+    const atom parts = split_atom(chosen.canonical);
+    if ((parts.kind != operation::minimum && parts.kind != operation::maximum) || parts.operands.size() != 2) continue;
+    const auto [cofactor, rest] = isolate(whole, chosen);
+    for (std::size_t i = 0; i < 2; ++i) {
+      if (bounds(cofactor).lower < 1 && bounds(cofactor).upper > -1) continue;
+      if (parts.operands[i] * cofactor + rest != 0) continue;
+      const dimension excess = parts.operands[1 - i] - parts.operands[i];
+      return normal_inequality(excess * (parts.kind == operation::minimum ? 1 : -1));
+    }
+  }
+  return solved_for_a_name(reduced);
+}
+
+/// A claim that is true exactly when `given` is.
+constexpr claim normal_form(const claim& given) {
+  const dimension& left = given.left;
+  const dimension& right = given.right;
+  if (left.is_unknown() || right.is_unknown() || (left.is_number() && right.is_number())) return given;
+  claim normal = given;
+  if (given.demands == relation::equal) {
+    normal = normal_equality(left - right);
+  } else if (given.demands == relation::at_most) {
+    normal = normal_inequality(right - left);
+  } else if (given.demands == relation::divisible && left != int64_min && right != int64_min) {
+    normal = normal_divisibility(left, right);
+  } else if (given.demands == relation::not_equal && provably_at_most(right, left)) {
+    normal = normal_inequality(left - right - 1);
+  } else if (given.demands == relation::not_equal || given.demands == relation::broadcastable) {
+    if (compare_dims(right, left) < 0) normal = {given.demands, right, left};
+  }
+  // Past a limit the arithmetic gives up, and the claim as given is better than none.
+  return normal.left.is_unknown() || normal.right.is_unknown() ? given : normal;
+}
+
+}  // namespace foreshape::detail

@@ -1,0 +1,282 @@
+#pragma once
+
+// What a rule talks to: it proves what it can, records the rest as conditions, and keeps the first refusal.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+#include "foreshape/core/condition_set.hpp"
+#include "foreshape/core/dtype.hpp"
+#include "foreshape/core/message.hpp"
+#include "foreshape/core/reasoner.hpp"
+#include "foreshape/core/shape.hpp"
+
+namespace foreshape {
+
+namespace detail {
+
+/// How the front end that calls a rule wants it answered.
+struct rule_options {
+  /// Refuse an equality or a broadcast of named dims that cannot be proved, as a plain typed call does.
+  bool strict = false;
+  /// Conditions known to hold, such as those of a graph's earlier nodes. They outlive the context.
+  array_view<condition> known{};
+  /// Where it is not negative, `data_dependent` makes names from it: `_7`, then `_7_1` and so on.
+  std::int64_t fresh_name_seed = -1;
+};
+
+}  // namespace detail
+
+/// The first parameter of every rule. A check returns false once the call is refused, and the first refusal is the one
+/// reported, so a rule needs to return early only where going on would read a dim that is not there.
+///
+/// Each `need` is a clause such as "the inner dims must be equal"; the message goes on with ", but 128 != 127".
+class rule_context {
+ public:
+  /// `op` is the name that conditions record. It must outlive the context.
+  constexpr explicit rule_context(text_view op, const detail::rule_options& options = {})
+      : op_(op), options_(options) {}
+
+  /// Whether the call has been refused.
+  [[nodiscard]] constexpr bool failed() const { return failed_; }
+  /// The first refusal. Its message has neither the op nor the operands; the front end adds them.
+  [[nodiscard]] constexpr const refusal& reason() const { return reason_; }
+  /// Everything taken as true so far: what the operands brought, and what this call added.
+  [[nodiscard]] constexpr array_view<condition> conditions() const {
+    return has_own_conditions_ ? array_view<condition>(own_conditions_) : options_.known;
+  }
+  /// The conditions that this call added, in order.
+  [[nodiscard]] constexpr const condition_list& added_conditions() const { return added_; }
+
+  /// Refuses the call, with each `{}` in `pattern` replaced by the next of `parts`. Returns false.
+  constexpr bool fail(error_kind kind, text_view pattern, std::initializer_list<message_part> parts = {}) {
+    if (!failed_) reason_ = {kind, detail::format_message(pattern, parts)};
+    failed_ = true;
+    return false;
+  }
+
+  /// Proves that `left` and `right` are in the relation, refuses the call, or records a condition.
+  constexpr bool require(relation demands, const dimension& left, const dimension& right, const char* need,
+                         site where = {}) {
+    if (failed_ || is_evident(demands, left, right)) return !failed_;
+    return settle({demands, left, right, text(op_), where}, need, true);
+  }
+
+  /// Requires `left == right`.
+  constexpr bool equal(const dimension& left, const dimension& right, const char* need, site where = {}) {
+    return require(relation::equal, left, right, need, where);
+  }
+
+  /// Requires `left <= right`.
+  constexpr bool at_most(const dimension& left, const dimension& right, const char* need, site where = {}) {
+    return require(relation::at_most, left, right, need, where);
+  }
+
+  /// Requires that `left` is a multiple of `right`.
+  constexpr bool divisible(const dimension& left, const dimension& right, const char* need, site where = {}) {
+    return require(relation::divisible, left, right, need, where);
+  }
+
+  /// Records that an operand of unknown rank could not be checked.
+  constexpr bool unranked_fits(site where = {}, const dimension& rank = dimension::unknown()) {
+    return require(relation::shape_fits, dimension::unknown(), rank, "", where);
+  }
+
+  /// Whether the relation is provable. It records nothing, and false means only "not proved".
+  [[nodiscard]] constexpr bool proves(relation demands, const dimension& left, const dimension& right) const {
+    if (is_evident(demands, left, right)) return true;
+    const detail::reasoner given(conditions());
+    return given.decide(given.reduce({demands, left, right})) == detail::verdict::proved;
+  }
+
+  /// `value` in its simplest form given the conditions so far: `12*(D/12)` is `D` once `D % 12 == 0`.
+  [[nodiscard]] constexpr dimension simplify(const dimension& value) const {
+    return detail::reasoner(conditions()).simplify(value, false);
+  }
+
+  /// Requires two dims to be equal, and gives the better informed: a number, else a formula (the left), else `?`.
+  constexpr dimension merge(const dimension& left, const dimension& right, const char* need, site where = {}) {
+    equal(left, right, need, where);
+    return left.is_unknown() || (right.is_number() && !left.is_number()) ? right : left;
+  }
+
+  /// Requires two shapes to be equal, and merges them dim by dim.
+  constexpr shape merge(const shape& left, const shape& right, const char* need, site where = {}) {
+    if (!left.has_rank() || !right.has_rank()) {
+      const shape& other = left.has_rank() ? left : right;
+      dimension rank = dimension::unknown();
+      if (other.has_rank()) rank = static_cast<std::int64_t>(other.rank());
+      unranked_fits(where, rank);
+      return other;
+    }
+    shape merged = left;
+    if (left.rank() != right.rank()) fail(where.kind, "{}, but the ranks of {} and {} differ", {need, left, right});
+    for (std::size_t axis = 0; axis < left.rank() && !failed_; ++axis) {
+      where.axis = static_cast<int>(axis);
+      merged[axis] = merge(left[axis], right[axis], need, where);
+    }
+    return merged;
+  }
+
+  /// Requires two dims to broadcast, and gives the result.
+  constexpr dimension broadcast(const dimension& left, const dimension& right, const char* need, site where = {}) {
+    if (right == 1 || (left == right && !left.is_unknown())) return left;
+    if (left == 1) return right;
+    if (!require(relation::broadcastable, left, right, need, where)) return left;
+    if (proves(relation::equal, left, right)) return merge(left, right, need, where);
+    if (proves(relation::expands_to, right, left)) return left;
+    if (proves(relation::expands_to, left, right)) return right;
+    return detail::broadcast_of(left, right);
+  }
+
+  /// Requires two shapes to broadcast as in NumPy, and gives the result. The site's axis counts in the result.
+  constexpr shape broadcast(const shape& left, const shape& right, const char* need, site where = {}) {
+    if (!left.has_rank() || !right.has_rank()) {
+      // Anything broadcasts with a shape of ones.
+      if ((left.has_rank() ? left : right).element_count() != 1) unranked_fits(where);
+      return shape::unranked();
+    }
+    shape result = left.rank() >= right.rank() ? left : right;
+    for (std::size_t from_end = 1; from_end <= left.rank() && from_end <= right.rank(); ++from_end) {
+      where.axis = static_cast<int>(result.rank() - from_end);
+      result[result.rank() - from_end] =
+          broadcast(left[left.rank() - from_end], right[right.rank() - from_end], need, where);
+    }
+    return result;
+  }
+
+  /// Requires that `type` is in `allowed`; `what` names the operand, as in "the input". An unknown dtype passes.
+  constexpr bool dtype_in(dtype type, dtype_set allowed, const char* what) {
+    if (allowed.contains(type) || type == dtype::unknown) return !failed_;
+    return fail(error_kind::type, "{} must have {}, not {}", {what, to_string(allowed), type});
+  }
+
+  /// Requires two operands to have one dtype, and gives it.
+  constexpr dtype same_dtype(dtype left, dtype right) {
+    if (left != right && left != dtype::unknown && right != dtype::unknown) {
+      fail(error_kind::type, "the operands must have the same dtype, but {} != {}", {left, right});
+    }
+    return left == dtype::unknown ? right : left;
+  }
+
+  /// The position of `axis` among `rank` axes, where -1 is the last. Out of range is an IndexError, and gives 0.
+  constexpr std::size_t axis(std::int64_t axis, std::size_t rank) {
+    const auto count = static_cast<std::int64_t>(rank);
+    if (axis >= -count && axis < count) return static_cast<std::size_t>(axis < 0 ? axis + count : axis);
+    fail(error_kind::index, "axis {} is out of range for rank {}", {axis, rank});
+    return 0;
+  }
+
+  /// Refuses a shape that no tensor has: a negative dim, or an element count or a rank past its limit.
+  constexpr bool possible(const shape& dims) {
+    if (failed_) return false;
+    const text problem = detail::why_impossible(dims);
+    return problem.empty() || fail(error_kind::value, "{}", {problem});
+  }
+
+  /// A size that depends on tensor contents. A graph names it, so that its uses are known to be equal. Elsewhere it is
+  /// `?`, since two calls would claim the same size.
+  constexpr dimension data_dependent(std::int64_t lower = 0, std::int64_t upper = detail::int64_max) {
+    if (lower == upper) return lower;
+    if (options_.fresh_name_seed < 0) return dimension::unknown();
+    text name = "_";
+    name.append_number(options_.fresh_name_seed);
+    if (fresh_names_++ > 0) (name += '_').append_number(fresh_names_ - 1);
+    return dimension::named(name, lower, upper);
+  }
+
+  /// Takes over the conditions that an operand carries. They keep their origin, and are refused only if contradicted.
+  constexpr bool adopt(array_view<condition> carried) {
+    if (!carried.empty() && conditions().empty()) {
+      own_conditions_ = condition_list(carried);
+      has_own_conditions_ = true;
+      return !failed_;
+    }
+    for (const condition& next : carried) {
+      bool is_known = false;
+      for (const condition& known : conditions()) {
+        is_known = is_known || detail::compare_conditions(known, next) == 0;
+      }
+      if (!is_known && !failed_) settle(next, "the conditions of the operands must hold together", false);
+    }
+    return !failed_;
+  }
+
+ private:
+  /// The cases that need no reasoning, which are nearly all.
+  static constexpr bool is_evident(relation demands, const dimension& left, const dimension& right) {
+    switch (demands) {
+      case relation::equal: return left == right && !left.is_unknown();
+      case relation::at_most: return detail::bounds(left).upper <= detail::bounds(right).lower;
+      case relation::divisible: return right == 1;
+      case relation::expands_to: return left == 1 || (left == right && !left.is_unknown());
+      default: return false;
+    }
+  }
+
+  constexpr bool settle(const condition& asked, const char* need, bool is_new) {
+    const text_view fault = detail::describe_fault(detail::unknown_result(asked.left, asked.right));
+    if (!fault.empty()) return fail(error_kind::value, "{}, but a size {}", {need, fault});
+
+    const detail::reasoner given(conditions());
+    const detail::claim reduced = given.reduce({asked.demands, asked.left, asked.right});
+    const detail::verdict found = given.decide(reduced);
+    if (found == detail::verdict::proved) return true;
+    if (found == detail::verdict::refuted) return refuse(asked, need, breach_of(asked));
+
+    const condition open{reduced.demands, reduced.left, reduced.right, asked.op, asked.where};
+    if (options_.strict && is_new && !open.is_opaque() && equates(open.demands)) {
+      return refuse(
+          asked, need,
+          detail::format_message("{} and {} are not known to be equal; checked({}) would carry the condition {}",
+                                 {asked.left, asked.right, op_, to_string(open)}));
+    }
+    if (!has_own_conditions_) own_conditions_ = condition_list(options_.known);
+    has_own_conditions_ = true;
+    const std::ptrdiff_t clash = detail::add_condition(own_conditions_, open);
+    if (clash >= 0) {
+      const condition& earlier = own_conditions_[static_cast<std::size_t>(clash)];
+      return refuse(asked, need, to_string(open) + " contradicts " + to_string(earlier));
+    }
+    if (is_new) added_.push_back(open);
+    return true;
+  }
+
+  static constexpr bool equates(relation demands) {
+    return demands == relation::equal || demands == relation::expands_to || demands == relation::broadcastable;
+  }
+
+  /// Why `asked` is false, with the conditions that make it so if it is not false by itself.
+  [[nodiscard]] constexpr text breach_of(const condition& asked) const {
+    text breach = detail::describe_breach(asked.demands, asked.left, asked.right);
+    const detail::reasoner alone({});
+    if (alone.decide(alone.reduce({asked.demands, asked.left, asked.right})) == detail::verdict::refuted) return breach;
+    dynamic_array<detail::name_token> names;
+    detail::collect_names(asked.left, names);
+    detail::collect_names(asked.right, names);
+    const char* separator = " given ";
+    for (const condition& known : conditions()) {
+      if (known.is_opaque() || !detail::mentions_any(known, names)) continue;
+      breach += separator + to_string(known);
+      separator = " and ";
+    }
+    return breach;
+  }
+
+  constexpr bool refuse(const condition& asked, const char* need, const text& breach) {
+    if (asked.where.axis < 0) return fail(asked.where.kind, "{}, but {}", {need, breach});
+    return fail(asked.where.kind, "{}, but on axis {}, {}", {need, asked.where.axis, breach});
+  }
+
+  text_view op_;
+  detail::rule_options options_;
+  condition_list own_conditions_;
+  condition_list added_;
+  refusal reason_;
+  std::int64_t fresh_names_ = 0;
+  bool has_own_conditions_ = false;  // the known ones are copied only when there is one to add
+  bool failed_ = false;
+};
+
+}  // namespace foreshape
