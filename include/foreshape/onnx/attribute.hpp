@@ -1,0 +1,69 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string_view>
+
+#include "foreshape/abstract/tensor_info.hpp"
+#include "foreshape/core/array.hpp"
+#include "foreshape/core/dtype.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// The values of AttributeProto.AttributeType.
+enum class attribute_kind : std::uint8_t {
+  undefined = 0,
+  real = 1,
+  integer = 2,
+  string = 3,
+  tensor = 4,
+  graph = 5,
+  reals = 6,
+  integers = 7,
+  strings = 8,
+  sparse_tensor = 11,
+  type = 13,
+};
+
+/// A node's attribute. Its kind says which member holds the value. Text views the model's bytes.
+struct attribute {
+  std::string_view name;
+  attribute_kind kind = attribute_kind::undefined;
+  /// Inside a function: the name of the caller's attribute that stands here.
+  std::string_view reference;
+  /// Also, for a graph, its position among the model's graphs.
+  std::int64_t integer = 0;
+  double real = 0;
+  /// Also the undecoded message of a type.
+  std::string_view string;
+  dynamic_array<std::int64_t> integers;
+  dynamic_array<double> reals;
+  dynamic_array<std::string_view> strings;
+  tensor_info tensor;
+};
+
+/// The dtypes in the order of TensorProto.DataType.
+inline constexpr dtype dtypes_by_code[] = {
+    dtype::unknown, dtype::f32,  dtype::u8,      dtype::i8,       dtype::u16,        dtype::i16,    dtype::i32,
+    dtype::i64,     dtype::str,  dtype::boolean, dtype::f16,      dtype::f64,        dtype::u32,    dtype::u64,
+    dtype::c64,     dtype::c128, dtype::bf16,    dtype::f8e4m3fn, dtype::f8e4m3fnuz, dtype::f8e5m2, dtype::f8e5m2fnuz,
+    dtype::u4,      dtype::i4,   dtype::f4e2m1,  dtype::f8e8m0,   dtype::u2,         dtype::i2,
+};
+
+inline constexpr std::int64_t dtype_code_count = sizeof(dtypes_by_code) / sizeof(dtype);
+
+/// The dtype of a TensorProto.DataType code; unknown for 0, and for a code newer than this library.
+constexpr dtype dtype_of_code(std::int64_t code) {
+  return code >= 0 && code < dtype_code_count ? dtypes_by_code[code] : dtype::unknown;
+}
+
+/// The TensorProto.DataType code of `type`.
+constexpr std::int32_t code_of_dtype(dtype type) {
+  std::int32_t code = 0;
+  while (dtypes_by_code[code] != type) {
+    ++code;
+  }
+  return code;
+}
+
+}  // namespace foreshape::detail::onnx
