@@ -1,0 +1,108 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/rules/matmul.hpp"
+#include "foreshape/rules/window.hpp"
+
+namespace foreshape::detail::rules {
+
+enum class conv_direction : std::uint8_t { forward, transposed };
+
+/// The length that a transposed convolution spreads `size` positions over.
+constexpr dimension transposed_size(rule_context& check, const window_geometry& geometry, const window_axis& along,
+                                    const dimension& kernel, const dimension& size, std::size_t axis) {
+  if (geometry.pads_to_same) return size * along.stride;
+  dimension spread = size * along.stride + (unpadded_span(along, kernel) + (along.output_padding - along.stride));
+  check.at_most(1, spread, "the padding must leave some output", {0, static_cast<int>(axis)});
+  return spread;
+}
+
+/// Checks the input's channels against the weight's two channel dims, and gives the output's.
+constexpr dimension conv_channels(rule_context& check, conv_direction direction, std::int64_t groups,
+                                  const dimension& channels, const dimension& whole, const dimension& per_group) {
+  if (groups < 1) check.fail(error_kind::value, "the groups must be at least 1, not {}", {groups});
+  if (groups != 1) check.divisible(whole, groups, "the groups must divide the weight's first dim", {1});
+  if (direction == conv_direction::transposed) {
+    check.equal(channels, whole, "the input's channels must equal the weight's first dim", {1});
+    return per_group * groups;
+  }
+  if (groups == 1) {
+    check.equal(channels, per_group, "the input's channels must equal the weight's", {1});
+  } else {
+    check.equal(channels, per_group * groups, "the input's channels must equal the weight's times the groups", {1});
+  }
+  return whole;
+}
+
+/// The shape of a convolution over any number of spatial dims. `weight` is `[out, in/groups, kernel...]`, or
+/// `[in, out/groups, kernel...]` if it is transposed.
+constexpr shape convolution_shape(rule_context& check, conv_direction direction, const window_geometry& geometry,
+                                  const shape& input, const shape& weight, const tensor_info* bias) {
+  const std::size_t rank = input.rank();
+  if (rank < 3 || rank != weight.rank()) {
+    const bool input_tells = has_rank_at_least(check, input, 3, "the input", 0);
+    if (!input_tells && !has_rank_at_least(check, weight, 3, "the weight", 1)) return shape::unranked();
+    const std::size_t known = input_tells ? rank : weight.rank();
+    const shape ranked_input = dims_of_rank(check, input, known, "the input", 0);
+    const shape ranked_weight = dims_of_rank(check, weight, known, "like the input, the weight", 1);
+    return convolution_shape(check, direction, geometry, ranked_input, ranked_weight, bias);
+  }
+  const std::size_t channel_axis = geometry.channels_last ? rank - 1 : 1;
+  shape result = input;
+  dimension& channels = result[channel_axis];
+  channels = conv_channels(check, direction, geometry.groups, channels, weight[0], weight[channel_axis]);
+  if (bias != nullptr) {
+    channels = vector_length(check, bias->dims, channels, "the bias must have one value per output channel", 2);
+  }
+  for (std::size_t spatial = 0; spatial < rank - 2; ++spatial) {
+    const std::size_t axis = spatial + (geometry.channels_last ? 1 : 2);
+    const window_axis along = window_along(check, geometry, spatial, rank - 2);
+    dimension kernel = weight[axis];
+    if (along.kernel != 0) {
+      kernel = check.merge(along.kernel, kernel, "the kernel must match the weight", {1, static_cast<int>(axis)});
+    } else if (!kernel.is_number() || kernel.number() < 1) {
+      check.at_most(1, kernel, "the kernel must not be empty", {1, static_cast<int>(axis)});
+    }
+    if (direction == conv_direction::forward) {
+      result[axis] = window_count(check, geometry, along, kernel, input[axis], axis);
+    } else {
+      result[axis] = transposed_size(check, geometry, along, kernel, input[axis], axis);
+    }
+  }
+  return result;
+}
+
+constexpr tensor_info conv(rule_context& check, const window& options, const tensor_info& input,
+                           const tensor_info& weight, const tensor_info* bias) {
+  const dtype type = layer_dtype(check, product_dtypes, input, weight, bias);
+  if (options.output_padding.count != 0) refuse_option(check, "output_padding");
+  if (options.ceil_mode) refuse_option(check, "ceil_mode");
+  require_layer_rank(check, input.dims, "the input");
+  require_layer_rank(check, weight.dims, "the weight");
+  return {type, convolution_shape(check, conv_direction::forward, geometry_of(options), input.dims, weight.dims, bias)};
+}
+
+constexpr tensor_info conv_transpose(rule_context& check, const window& options, const tensor_info& input,
+                                     const tensor_info& weight, const tensor_info* bias) {
+  const dtype type = layer_dtype(check, product_dtypes, input, weight, bias);
+  if (options.ceil_mode) refuse_option(check, "ceil_mode");
+  require_layer_rank(check, input.dims, "the input");
+  require_layer_rank(check, weight.dims, "the weight");
+  const window_geometry geometry = geometry_of(options);
+  tensor_info result{type,
+                     convolution_shape(check, conv_direction::transposed, geometry, input.dims, weight.dims, bias)};
+  for (std::size_t axis = 2; axis < result.rank(); ++axis) {
+    if (axis < input.rank())
+      check.at_most(1, input.dims[axis], "the input must not be empty", {0, static_cast<int>(axis)});
+    const window_axis along = window_along(check, geometry, axis - 2, result.rank() - 2);
+    if (along.output_padding >= along.stride && along.output_padding >= along.dilation) {
+      check.fail(error_kind::value, "the output padding must be below the stride or the dilation, but it is {}",
+                 {along.output_padding});
+    }
+  }
+  return result;
+}
+
+}  // namespace foreshape::detail::rules

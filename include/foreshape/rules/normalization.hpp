@@ -1,0 +1,90 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/rules/operand_shape.hpp"
+
+namespace foreshape::detail::rules {
+
+/// Checks the dtypes of a norm. As in mixed-precision training, parameters may be `f32` beside a 16-bit input.
+constexpr dtype norm_dtype(rule_context& check, const tensor_info& input, array_view<const tensor_info*> parameters) {
+  check.dtype_in(input.type, dtypes::floats, "the input");
+  for (const tensor_info* parameter : parameters) {
+    if (parameter == nullptr || (parameter->type == dtype::f32 && bit_width(input.type) == 16)) continue;
+    check.dtype_in(check.same_dtype(input.type, parameter->type), dtypes::floats, "a parameter");
+  }
+  return input.type;
+}
+
+/// `input`, given that each of `parameters` that is not null has one value per channel. They are the arguments after
+/// the input.
+constexpr shape channel_norm_shape(rule_context& check, shape input, array_view<const tensor_info*> parameters) {
+  const bool has_channels = has_rank_at_least(check, input, 2, "the input", 0);
+  dimension channels = dimension::unknown();
+  if (has_channels) channels = input[1];
+  for (std::size_t i = 0; i < parameters.size(); ++i) {
+    if (parameters[i] == nullptr) continue;
+    channels = vector_length(check, parameters[i]->dims, channels, "a parameter must have one value per channel",
+                             static_cast<int>(i) + 1);
+  }
+  if (has_channels) input[1] = channels;
+  return input;
+}
+
+constexpr tensor_info batch_norm(rule_context& check, const tensor_info& input, const tensor_info* mean,
+                                 const tensor_info* variance, const tensor_info* weight, const tensor_info* bias) {
+  const tensor_info* const parameters[] = {mean, variance, weight, bias};
+  if (mean != nullptr && variance == nullptr) check.fail(error_kind::type, "a running mean needs a running variance");
+  return {norm_dtype(check, input, {parameters, 4}), channel_norm_shape(check, input.dims, {parameters, 4})};
+}
+
+constexpr tensor_info instance_norm(rule_context& check, const tensor_info& input, const tensor_info* weight,
+                                    const tensor_info* bias) {
+  const dtype type = norm_dtype(check, input, {weight, bias});
+  has_rank_at_least(check, input.dims, 3, "the input", 0);
+  return {type, channel_norm_shape(check, input.dims, {weight, bias})};
+}
+
+/// Requires that the channels of `input` split into `groups`.
+constexpr void require_channel_groups(rule_context& check, const shape& input, std::int64_t groups) {
+  if (groups < 1) check.fail(error_kind::value, "the groups must be at least 1, not {}", {groups});
+  if (has_rank_at_least(check, input, 2, "the input", 0)) {
+    check.divisible(input[1], groups, "the groups must divide the channels", {0});
+  }
+}
+
+constexpr tensor_info group_norm(rule_context& check, std::int64_t groups, const tensor_info& input,
+                                 const tensor_info* weight, const tensor_info* bias) {
+  tensor_info result{norm_dtype(check, input, {weight, bias}), channel_norm_shape(check, input.dims, {weight, bias})};
+  require_channel_groups(check, result.dims, groups);
+  return result;
+}
+
+/// `normalized` is the input's last dims, and the shape of the parameters. If it is empty, the weight gives it.
+constexpr tensor_info layer_norm(rule_context& check, array_view<dimension> normalized, const tensor_info& input,
+                                 const tensor_info* weight, const tensor_info* bias) {
+  tensor_info result{norm_dtype(check, input, {weight, bias}), input.dims};
+  shape last(normalized);
+  if (weight != nullptr && normalized.empty()) {
+    last = weight->dims;
+  } else if (weight != nullptr) {
+    last = check.merge(last, weight->dims, "the weight must have the normalized shape", {1});
+  }
+  if (bias != nullptr) last = check.merge(last, bias->dims, "the bias must have the normalized shape", {2});
+  if (!has_rank_at_least(check, last, 1, "the normalized shape", 1)) return result;
+  if (!has_rank_at_least(check, input.dims, last.rank(), "the input", 0)) return result;
+  for (std::size_t i = 0; i < last.rank(); ++i) {
+    const std::size_t axis = input.rank() - last.rank() + i;
+    result.dims[axis] = check.merge(input.dims[axis], last[i], "the input must end in the normalized shape",
+                                    {0, static_cast<int>(axis)});
+  }
+  return result;
+}
+
+constexpr tensor_info rms_norm(rule_context& check, array_view<dimension> normalized, const tensor_info& input,
+                               const tensor_info* weight) {
+  return layer_norm(check, normalized, input, weight, nullptr);
+}
+
+}  // namespace foreshape::detail::rules

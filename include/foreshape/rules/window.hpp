@@ -1,0 +1,151 @@
+#pragma once
+
+// How a kernel slides over an input: the options that users write, the general form behind them, and the count of
+// positions along one axis.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/rules/operand_shape.hpp"
+
+namespace foreshape {
+
+namespace detail {
+
+/// A field of `window`: left out, one number for every spatial axis, or one number each.
+struct per_axis {
+  constexpr per_axis() = default;
+  constexpr per_axis(std::int64_t all) : values{all}, count(1) {}
+  constexpr per_axis(std::int64_t height, std::int64_t width) : values{height, width}, count(2) {}
+  constexpr per_axis(std::int64_t depth, std::int64_t height, std::int64_t width)
+      : values{depth, height, width}, count(3) {}
+
+  std::int64_t values[3]{};
+  std::size_t count = 0;
+};
+
+}  // namespace detail
+
+/// The options of a convolution or a pool, as in `window{.stride = 2, .padding = {3, 1}}`.
+struct window {
+  /// A pool needs it. A convolution takes it from the weight.
+  detail::per_axis kernel{};
+  /// By default 1 for a convolution, and the kernel for a pool.
+  detail::per_axis stride{};
+  /// Added on both sides.
+  detail::per_axis padding{};
+  /// The distance between a kernel's taps.
+  detail::per_axis dilation{};
+  /// Convolutions only: the channels are split into this many independent groups.
+  std::int64_t groups = 1;
+  /// `conv_transpose` only: added to one side of the output.
+  detail::per_axis output_padding{};
+  /// Pools only: keep a last window that the input does not fill.
+  bool ceil_mode = false;
+};
+
+namespace detail::rules {
+
+/// The largest kernel, stride, padding or dilation that may be asked for. Below it their arithmetic cannot overflow.
+inline constexpr std::int64_t max_window_value = 2147483647;
+
+/// A window in full generality. Each list is empty (the default), one number for all spatial axes, or one for each.
+struct window_geometry {
+  array_view<std::int64_t> kernel{};
+  array_view<std::int64_t> stride{};
+  array_view<std::int64_t> pad_before{};
+  array_view<std::int64_t> pad_after{};
+  array_view<std::int64_t> dilation{};
+  array_view<std::int64_t> output_padding{};
+  std::int64_t groups = 1;
+  bool ceil_mode = false;
+  /// Ignore the pads, and pad so that only the stride changes the size.
+  bool pads_to_same = false;
+  /// The channels come after the spatial dims, in the weight too: NHWC with OHWI.
+  bool channels_last = false;
+};
+
+/// Views `options`, which must outlive the result.
+constexpr window_geometry geometry_of(const window& options) {
+  return {{options.kernel.values, options.kernel.count},
+          {options.stride.values, options.stride.count},
+          {options.padding.values, options.padding.count},
+          {options.padding.values, options.padding.count},
+          {options.dilation.values, options.dilation.count},
+          {options.output_padding.values, options.output_padding.count},
+          options.groups,
+          options.ceil_mode};
+}
+
+/// The numbers of a window along one spatial axis.
+struct window_axis {
+  std::int64_t kernel;  // 0 if it is not given
+  std::int64_t stride;
+  std::int64_t pad_before;
+  std::int64_t pad_after;
+  std::int64_t dilation;
+  std::int64_t output_padding;
+};
+
+/// The entry of `values` for one of `axes` spatial axes. A bad one is refused, and gives `least`.
+constexpr std::int64_t window_value(rule_context& check, const array_view<std::int64_t>& values, std::size_t axis,
+                                    std::size_t axes, std::int64_t least, const char* what) {
+  const std::size_t count = values.size();
+  if (count == 0) return least;
+  if (count != 1 && count != axes) {
+    check.fail(error_kind::value, "the {} has {} values, but the number of spatial dims is {}", {what, count, axes});
+    return least;
+  }
+  const std::int64_t value = values[count == 1 ? 0 : axis];
+  if (value >= least && value <= max_window_value) return value;
+  check.fail(error_kind::value, "the {} must be at {} {}, not {}",
+             {what, value < least ? "least" : "most", value < least ? least : max_window_value, value});
+  return least;
+}
+
+constexpr window_axis window_along(rule_context& check, const window_geometry& geometry, std::size_t axis,
+                                   std::size_t axes) {
+  return {geometry.kernel.empty() ? 0 : window_value(check, geometry.kernel, axis, axes, 1, "kernel"),
+          window_value(check, geometry.stride, axis, axes, 1, "stride"),
+          window_value(check, geometry.pad_before, axis, axes, 0, "padding"),
+          window_value(check, geometry.pad_after, axis, axes, 0, "padding"),
+          window_value(check, geometry.dilation, axis, axes, 1, "dilation"),
+          window_value(check, geometry.output_padding, axis, axes, 0, "output padding")};
+}
+
+/// The extent of the dilated `kernel`, less the padding: the smallest input that it fits.
+constexpr dimension unpadded_span(const window_axis& along, const dimension& kernel) {
+  const std::int64_t rest = 1 - along.dilation - along.pad_before - along.pad_after;
+  if (kernel.is_number() && kernel.number() <= max_window_value) return kernel.number() * along.dilation + rest;
+  return kernel * along.dilation + rest;
+}
+
+/// How many positions `kernel` takes on the input's `axis`, whose length is `size`.
+constexpr dimension window_count(rule_context& check, const window_geometry& geometry, const window_axis& along,
+                                 const dimension& kernel, const dimension& size, std::size_t axis) {
+  if (geometry.pads_to_same) return (size + (along.stride - 1)) / along.stride;
+  dimension least = unpadded_span(along, kernel);
+  if (geometry.ceil_mode) {
+    // The last window may stick out by less than a stride, but is dropped if it starts in the trailing padding.
+    least = max(least - (along.stride - 1), min(1 - along.pad_before, least + 1));
+  }
+  check.at_most(least, size, "the kernel must fit in the padded input", {0, static_cast<int>(axis)});
+  if (along.stride == 1 && least == 1) return size;
+  return (size + (along.stride - least)) / along.stride;
+}
+
+/// PyTorch's layers have a batch, channels, and one to three spatial dims.
+constexpr bool require_layer_rank(rule_context& check, const shape& dims, const char* what) {
+  const std::size_t rank = dims.rank();
+  if ((rank >= 3 && rank <= 5) || !dims.has_rank()) return true;
+  return check.fail(error_kind::value, "{} must have two leading dims and 1 to 3 spatial dims, but its rank is {}",
+                    {what, rank});
+}
+
+/// Refuses a field of `window` that the op would otherwise ignore.
+constexpr void refuse_option(rule_context& check, const char* field) {
+  check.fail(error_kind::value, "the window sets {}, which this op does not take", {field});
+}
+
+}  // namespace detail::rules
+}  // namespace foreshape
