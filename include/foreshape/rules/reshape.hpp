@@ -1,0 +1,148 @@
+#pragma once
+
+// The rules that change a shape and leave the elements in their order.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/rules/axes.hpp"
+
+namespace foreshape::detail::rules {
+
+/// Removes from both shapes the symbolic dims that they share and that cannot be 0. The element counts then compare
+/// as before, and nearly always as numbers.
+constexpr void cancel_shared_dims(const rule_context& check, shape& left, shape& right) {
+  for (dimension& size : left) {
+    if (!size.is_symbolic()) continue;
+    for (dimension& other : right) {
+      if (size != other) continue;
+      if (check.proves(relation::at_most, 1, size)) size = other = 1;
+      break;
+    }
+  }
+}
+
+/// `target` as a shape with as many elements as `source`. One dim may be -1, and takes what the others leave.
+constexpr shape reshaped(rule_context& check, array_view<dimension> target, const shape& source) {
+  shape result(target);
+  const std::size_t none = target.size();
+  std::size_t inferred = none;
+  for (std::size_t axis = 0; axis < target.size(); ++axis) {
+    if (target[axis] != -1) continue;
+    if (inferred != none) check.fail(error_kind::value, "only one dim of {} may be -1", {result});
+    inferred = axis;
+  }
+  for (std::size_t axis = 0; axis < target.size(); ++axis) {
+    if (axis == inferred) continue;
+    if (inferred == none) {
+      require_size(check, target[axis], "a new dim must not be negative", on_axis(axis));
+    } else {
+      check.at_most(1, target[axis], "the dims beside -1 must be positive", on_axis(axis));
+    }
+  }
+  if (check.failed()) return result;
+  if (!source.has_rank()) check.unranked_fits();
+
+  shape from = source;
+  shape to = result;
+  if (inferred != none) to[inferred] = 1;
+  cancel_shared_dims(check, from, to);
+  const dimension available = from.element_count();
+  const dimension taken = to.element_count();
+  if (inferred == none) {
+    if (source.has_rank()) check.equal(available, taken, "the element count must stay the same");
+  } else {
+    if (source.has_rank()) check.divisible(available, taken, "the dims beside -1 must divide the element count");
+    result[inferred] = available / taken;
+  }
+  return result;
+}
+
+constexpr tensor_info reshape(rule_context& check, array_view<dimension> target, const tensor_info& input) {
+  return {input.type, reshaped(check, target, input.dims)};
+}
+
+/// `dims` with those from `first` up to, but without, `last` replaced by `middle`.
+constexpr shape spliced(const shape& dims, std::size_t first, std::size_t last, array_view<dimension> middle) {
+  shape result;
+  result.reserve(dims.rank() - (last - first) + middle.size());
+  result.append({dims.begin(), first});
+  result.append(middle);
+  result.append(array_view<dimension>(dims).from(last));
+  return result;
+}
+
+/// As in PyTorch, a scalar answers to the axes 0 and -1.
+constexpr std::size_t rank_for_axes(const tensor_info& input) {
+  return input.rank() == 0 ? 1 : input.rank();
+}
+
+/// Merges the axes from `start` to `end`, both included.
+constexpr tensor_info flatten(rule_context& check, std::int64_t start, std::int64_t end, const tensor_info& input) {
+  if (!input.has_rank()) {
+    if (start == 0 && end == -1) return {input.type, shape::filled(1)};
+    check.unranked_fits();
+    if (start >= 0 && end == -1 && start < static_cast<std::int64_t>(max_rank)) {
+      return {input.type, shape::filled(static_cast<std::size_t>(start) + 1)};
+    }
+    return {input.type};
+  }
+  const std::size_t first = check.axis(start, rank_for_axes(input));
+  const std::size_t last = check.axis(end, rank_for_axes(input));
+  if (first > last) check.fail(error_kind::value, "the first axis, {}, comes after the last, {}", {first, last});
+  if (check.failed()) return {};
+  if (input.rank() == 0) return {input.type, shape::filled(1, 1)};
+  const dimension merged = input.dims.product(first, last + 1);
+  return {input.type, spliced(input.dims, first, last + 1, {&merged, 1})};
+}
+
+constexpr tensor_info unflatten(rule_context& check, std::int64_t axis, array_view<dimension> sizes,
+                                const tensor_info& input) {
+  if (sizes.empty()) check.fail(error_kind::value, "at least one size is needed");
+  if (!input.has_rank()) {
+    reshaped(check, sizes, input.dims);
+    return {input.type};
+  }
+  const std::size_t position = check.axis(axis, input.rank());
+  if (check.failed()) return {};
+  const shape parts = reshaped(check, sizes, input.dims.part(position, position + 1));
+  return {input.type, spliced(input.dims, position, position + 1, parts)};
+}
+
+/// Removes those of `axes` whose dim is 1; without axes, every such dim.
+constexpr tensor_info squeeze(rule_context& check, array_view<std::int64_t> axes, const tensor_info& input) {
+  if (!input.has_rank()) {
+    if (!axes.empty()) check.unranked_fits();
+    return {input.type};
+  }
+  const axis_set chosen = distinct_axes(check, axes, rank_for_axes(input));
+  tensor_info result{input.type, shape()};
+  for (std::size_t axis = 0; axis < input.rank() && !check.failed(); ++axis) {
+    const dimension& size = input.dims[axis];
+    if (axes.empty() || chosen.contains(axis)) {
+      if (size == 1 || (size.is_symbolic() && check.proves(relation::equal, size, 1))) continue;
+      if (!size.is_number() && !check.proves(relation::not_equal, size, 1)) {
+        check.fail(error_kind::value, "the dim {} on axis {} may or may not be 1, so the result has no fixed rank",
+                   {size, axis});
+      }
+    }
+    result.dims.push_back(size);
+  }
+  return result;
+}
+
+/// Inserts a dim of 1 at each of `axes`, which count in the result.
+constexpr tensor_info unsqueeze(rule_context& check, array_view<std::int64_t> axes, const tensor_info& input) {
+  if (!input.has_rank()) return unranked_result(check, input.type);
+  const std::size_t rank = input.rank() + axes.size();
+  const axis_set inserted = distinct_axes(check, axes, rank);
+  if (check.failed()) return {};
+  tensor_info result{input.type, shape::filled(rank, 1)};
+  std::size_t next = 0;
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    if (!inserted.contains(axis)) result.dims[axis] = input.dims[next++];
+  }
+  return result;
+}
+
+}  // namespace foreshape::detail::rules

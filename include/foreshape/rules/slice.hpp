@@ -1,0 +1,121 @@
+#pragma once
+
+// The rules that take a run of positions from one axis.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/rules/axes.hpp"
+
+namespace foreshape::detail::rules {
+
+/// A bound or a step this large means "to the end": exporters write 2^63-1, -2^63 or its neighbour, and no named dim
+/// stands for a size that comes near.
+inline constexpr std::int64_t endless = std::int64_t{1} << 62;
+
+/// A slice bound as a position. It is not clamped, but says which way it may leave the axis.
+struct slice_bound {
+  dimension position;
+  bool may_precede = false;
+  bool may_exceed = false;
+};
+
+constexpr slice_bound locate_bound(const rule_context& check, const dimension& bound, const dimension& size) {
+  if (bound.is_number() && !size.is_number()) {
+    if (bound.number() >= endless) return {size};
+    if (bound.number() <= -endless) return {0};
+  }
+  if (bound.is_number() && size.is_number()) {
+    const std::int64_t position = bound.number() < 0 ? bound.number() + size.number() : bound.number();
+    return {position < 0 ? 0 : (position < size.number() ? position : size.number())};
+  }
+  if (bound == 0 || (bound == size && bound.is_symbolic())) return {bound};
+  if (check.proves(relation::at_most, 0, bound)) return {bound, false, true};
+  if (check.proves(relation::at_most, bound, -1)) return {bound + size, true, false};
+  const dimension is_negative = min(max(-bound, 0), 1);
+  return {bound + size * is_negative, true, true};
+}
+
+/// How many of 0, `step`, 2*`step`... are below `distance`. `step` is positive.
+constexpr dimension steps_within(const rule_context& check, const dimension& distance, const dimension& step) {
+  dimension length = distance;
+  if (!check.proves(relation::at_most, 0, distance)) length = max(distance, 0);
+  if (step == 1) return length;
+  if (!length.is_number() && step.is_number() && step.number() >= endless) return min(length, 1);
+  if (step.is_symbolic() && check.proves(relation::divisible, length, step)) return length / step;
+  return (length - 1) / step + 1;
+}
+
+/// The length of Python's `[start:end:step]` over `size` items.
+constexpr dimension sliced_size(rule_context& check, const dimension& size, const dimension& start,
+                                const dimension& end, const dimension& step) {
+  if (!check.require(relation::not_equal, step, 0, "the step must not be 0") || size == 0) return 0;
+  if (!check.proves(relation::at_most, 0, step)) {
+    if (!check.proves(relation::at_most, step, 0)) return dimension::unknown();
+    // Going backwards is going forwards over the reversed axis, where the bound b is -1-b.
+    return sliced_size(check, size, -1 - start, -1 - end, -max(step, -int64_max));
+  }
+  const slice_bound first = locate_bound(check, start, size);
+  const slice_bound last = locate_bound(check, end, size);
+  // min(last, size) - max(first, 0), as the least of the differences: these cancel, where a nest of clamps would not.
+  dimension distance = last.position - first.position;
+  if (last.may_exceed) distance = min(distance, size - first.position);
+  if (first.may_precede) distance = min(distance, last.position);
+  if (first.may_precede && last.may_exceed) distance = min(distance, size);
+  return steps_within(check, check.simplify(distance), step);
+}
+
+constexpr tensor_info slice(rule_context& check, std::int64_t axis, const dimension& start, const dimension& end,
+                            const dimension& step, const tensor_info& input) {
+  if (!input.has_rank()) {
+    sliced_size(check, dimension::unknown(), start, end, step);
+    return unranked_result(check, input.type);
+  }
+  const std::size_t position = check.axis(axis, input.rank());
+  if (check.failed()) return {};
+  tensor_info result{input.type, input.dims};
+  result.dims[position] = sliced_size(check, input.dims[position], start, end, step);
+  return result;
+}
+
+/// `length` positions from `start`, all of which must exist.
+constexpr tensor_info narrow(rule_context& check, std::int64_t axis, const dimension& start, const dimension& length,
+                             const tensor_info& input) {
+  require_size(check, length, "the length must not be negative");
+  if (!input.has_rank()) return unranked_result(check, input.type);
+  const std::size_t position = check.axis(axis, input.rank());
+  if (check.failed()) return {};
+  const dimension& size = input.dims[position];
+  dimension first = start;
+  if (!check.proves(relation::at_most, 0, start)) first = start + size * min(max(-start, 0), 1);
+  const site start_site{0, static_cast<int>(position), error_kind::index};
+  check.at_most(0, first, "the start must be within the dim", start_site);
+  if (first.is_number() && size.is_number()) check.at_most(first, size, "the start must be within the dim", start_site);
+  check.at_most(first + length, size, "the range must end within the dim", on_axis(position, 0));
+  tensor_info result{input.type, input.dims};
+  result.dims[position] = length;
+  return result;
+}
+
+/// Requires `-size <= index < size`, as plain inequalities where the sign of `index` is known.
+constexpr bool require_index(rule_context& check, const dimension& index, const dimension& size, std::size_t axis) {
+  const site where{0, static_cast<int>(axis), error_kind::index};
+  const char* const need = "the index must be in range";
+  if (!index.is_number() || !size.is_number()) {
+    if (check.proves(relation::at_most, 0, index)) return check.at_most(index, size - 1, need, where);
+    if (check.proves(relation::at_most, index, -1)) return check.at_most(-size, index, need, where);
+  }
+  return check.require(relation::index_within, index, size, need, where);
+}
+
+/// The slice at `index`, without `axis`.
+constexpr tensor_info select(rule_context& check, std::int64_t axis, const dimension& index, const tensor_info& input) {
+  if (!input.has_rank()) return unranked_result(check, input.type);
+  const std::size_t position = check.axis(axis, input.rank());
+  if (check.failed() || !require_index(check, index, input.dims[position], position)) return {};
+  tensor_info result{input.type, input.dims};
+  result.dims.erase(position);
+  return result;
+}
+
+}  // namespace foreshape::detail::rules
