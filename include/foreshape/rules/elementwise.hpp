@@ -1,0 +1,136 @@
+#pragma once
+
+// Ops that work element by element: the result has the shape that the operands broadcast to.
+
+#include "foreshape/abstract/abstract.hpp"
+#include "foreshape/core/rule_context.hpp"
+
+namespace foreshape::detail::rules {
+
+inline constexpr dtype_set numbers_and_bool = dtypes::numbers | dtype::boolean;
+
+/// The shape of an elementwise result.
+constexpr shape broadcast_shapes(rule_context& check, const shape& left, const shape& right) {
+  return check.broadcast(left, right, "the shapes must broadcast");
+}
+
+/// `x` without its contents, if its dtype is `allowed`.
+constexpr tensor_info map_elements(rule_context& check, dtype_set allowed, const tensor_info& x) {
+  check.dtype_in(x.type, allowed, "the input");
+  return {x.type, x.dims};
+}
+
+/// Two operands of one `allowed` dtype, which the result has too.
+constexpr tensor_info combine_elements(rule_context& check, dtype_set allowed, const tensor_info& left,
+                                       const tensor_info& right) {
+  const dtype type = check.same_dtype(left.type, right.type);
+  check.dtype_in(type, allowed, "the operands");
+  return {type, broadcast_shapes(check, left.dims, right.dims)};
+}
+
+/// Two operands of one `allowed` dtype give bools.
+constexpr tensor_info compare_elements(rule_context& check, dtype_set allowed, const tensor_info& left,
+                                       const tensor_info& right) {
+  tensor_info result = combine_elements(check, allowed, left, right);
+  result.type = dtype::boolean;
+  return result;
+}
+
+/// Elements of `when_true` or `when_false`, as `choice` says.
+constexpr tensor_info choose_elements(rule_context& check, const tensor_info& choice, const tensor_info& when_true,
+                                      const tensor_info& when_false) {
+  check.dtype_in(choice.type, dtype::boolean, "the condition");
+  tensor_info result = combine_elements(check, dtypes::all, when_true, when_false);
+  result.dims = broadcast_shapes(check, choice.dims, result.dims);
+  return result;
+}
+
+constexpr tensor_info cast(rule_context&, dtype target, const tensor_info& x) {
+  return {target, x.dims};
+}
+
+constexpr tensor_info map_floats(rule_context& check, const tensor_info& x) {
+  return map_elements(check, dtypes::floats, x);
+}
+
+constexpr tensor_info map_numbers(rule_context& check, const tensor_info& x) {
+  return map_elements(check, dtypes::numbers, x);
+}
+
+constexpr tensor_info map_bits(rule_context& check, const tensor_info& x) {
+  return map_elements(check, dtypes::integers | dtype::boolean, x);
+}
+
+constexpr tensor_info test_elements(rule_context& check, const tensor_info& x) {
+  check.dtype_in(x.type, numbers_and_bool, "the input");
+  return {dtype::boolean, x.dims};
+}
+
+// The entries below take a scalar for a tensor of rank 0, as long as some operand is a tensor.
+
+constexpr const tensor_info& tensor_or_scalar(rule_context& check, const abstract& operand) {
+  if (!operand.is_tensor() && operand.kind() != abstract_kind::scalar) {
+    check.fail(error_kind::type, "each operand must be a tensor or a scalar");
+  }
+  return operand.info();
+}
+
+constexpr tensor_info combine_operands(rule_context& check, dtype_set allowed, const abstract& left,
+                                       const abstract& right) {
+  const tensor_info& first = tensor_or_scalar(check, left);
+  const tensor_info& second = tensor_or_scalar(check, right);
+  if (!left.is_tensor() && !right.is_tensor()) check.fail(error_kind::type, "one operand must be a tensor");
+  return combine_elements(check, allowed, first, second);
+}
+
+constexpr tensor_info combine_floats(rule_context& check, const abstract& left, const abstract& right) {
+  return combine_operands(check, dtypes::floats, left, right);
+}
+
+constexpr tensor_info combine_numbers(rule_context& check, const abstract& left, const abstract& right) {
+  return combine_operands(check, dtypes::numbers, left, right);
+}
+
+constexpr tensor_info combine_numbers_or_bools(rule_context& check, const abstract& left, const abstract& right) {
+  return combine_operands(check, numbers_and_bool, left, right);
+}
+
+constexpr tensor_info combine_bits(rule_context& check, const abstract& left, const abstract& right) {
+  return combine_operands(check, dtypes::integers | dtype::boolean, left, right);
+}
+
+constexpr tensor_info compare(rule_context& check, const abstract& left, const abstract& right) {
+  tensor_info result = combine_operands(check, numbers_and_bool, left, right);
+  result.type = dtype::boolean;
+  return result;
+}
+
+constexpr tensor_info where(rule_context& check, const tensor_info& choice, const abstract& when_true,
+                            const abstract& when_false) {
+  const tensor_info& first = tensor_or_scalar(check, when_true);
+  return choose_elements(check, choice, first, tensor_or_scalar(check, when_false));
+}
+
+constexpr tensor_info masked_fill(rule_context& check, const tensor_info& x, const tensor_info& mask,
+                                  const abstract* value) {
+  check.dtype_in(mask.type, dtype::boolean, "the mask");
+  dtype type = x.type;
+  if (value != nullptr) {
+    const tensor_info& fill = tensor_or_scalar(check, *value);
+    type = check.same_dtype(type, fill.type);
+    check.merge(fill.dims, shape(), "the fill value must have rank 0", {.argument = 2});
+  }
+  return {type, broadcast_shapes(check, x.dims, mask.dims)};
+}
+
+constexpr tensor_info clamp(rule_context& check, const tensor_info& x, const abstract* lower, const abstract* upper) {
+  tensor_info result = map_numbers(check, x);
+  const abstract* const limits[] = {lower, upper};
+  for (const abstract* limit : limits) {
+    if (limit == nullptr || limit->kind() == abstract_kind::none) continue;
+    result = combine_elements(check, dtypes::numbers, result, tensor_or_scalar(check, *limit));
+  }
+  return result;
+}
+
+}  // namespace foreshape::detail::rules

@@ -1,0 +1,160 @@
+#pragma once
+
+// Ops that work along axes: reductions, scans, softmax and sorting.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/abstract/tensor_info.hpp"
+#include "foreshape/core/rule_context.hpp"
+#include "foreshape/rules/elementwise.hpp"
+
+namespace foreshape::detail::rules {
+
+struct reduction {
+  /// No axes means all of them.
+  array_view<std::int64_t> axes{};
+  /// Whether each reduced axis stays, with size 1.
+  bool keepdim = false;
+};
+
+/// The position of `axis` in `x`. A tensor of rank 0 counts as one of rank 1, as in PyTorch.
+constexpr std::size_t axis_along(rule_context& check, std::int64_t axis, const tensor_info& x) {
+  if (x.rank() > 0) return check.axis(axis, x.rank());
+  if (!x.has_rank()) {
+    check.unranked_fits({.argument = 0, .kind = error_kind::index});
+  } else if (axis != 0 && axis != -1) {
+    check.axis(axis, 0);
+  }
+  return 0;
+}
+
+/// One bit for each axis of `x` that is reduced.
+constexpr std::uint64_t reduced_axes(rule_context& check, array_view<std::int64_t> axes, const tensor_info& x) {
+  static_assert(max_rank <= 64);
+  std::uint64_t chosen = axes.empty() ? ~std::uint64_t{0} : 0;
+  for (const std::int64_t axis : axes) {
+    const std::size_t position = axis_along(check, axis, x);
+    const std::uint64_t bit = std::uint64_t{1} << position;
+    if (x.has_rank() && (chosen & bit) != 0) check.fail(error_kind::value, "axis {} is given twice", {position});
+    chosen |= bit;
+  }
+  return chosen;
+}
+
+/// The shape after a reduction. One that `needs_an_element`, as a maximum does, refuses an empty axis.
+constexpr shape reduced_shape(rule_context& check, const reduction& how, const tensor_info& x,
+                              bool needs_an_element = false) {
+  const std::uint64_t chosen = reduced_axes(check, how.axes, x);
+  if (!x.has_rank() && needs_an_element && how.axes.empty()) check.unranked_fits({.argument = 0});
+  if (!x.has_rank() && (how.keepdim || !how.axes.empty())) return shape::unranked();
+  shape result;
+  result.reserve(x.rank());
+  for (std::size_t axis = 0; axis < x.rank(); ++axis) {
+    if ((chosen >> axis & 1U) == 0) {
+      result.push_back(x.dims[axis]);
+      continue;
+    }
+    if (needs_an_element)
+      check.at_most(1, x.dims[axis], "a reduced axis must not be empty", {0, static_cast<int>(axis)});
+    if (how.keepdim) result.push_back(1);
+  }
+  return result;
+}
+
+/// The dtype of a sum or a product: as in PyTorch, bools and integers add up in `i64`.
+constexpr dtype accumulated(rule_context& check, const tensor_info& x) {
+  check.dtype_in(x.type, numbers_and_bool, "the input");
+  return x.type == dtype::boolean || dtypes::integers.contains(x.type) ? dtype::i64 : x.type;
+}
+
+constexpr tensor_info accumulate(rule_context& check, const reduction& how, const tensor_info& x) {
+  return {accumulated(check, x), reduced_shape(check, how, x)};
+}
+
+constexpr tensor_info reduce_floats(rule_context& check, const reduction& how, const tensor_info& x) {
+  check.dtype_in(x.type, dtypes::floats, "the input");
+  return {x.type, reduced_shape(check, how, x)};
+}
+
+constexpr tensor_info reduce_to_bool(rule_context& check, const reduction& how, const tensor_info& x) {
+  check.dtype_in(x.type, numbers_and_bool, "the input");
+  return {dtype::boolean, reduced_shape(check, how, x)};
+}
+
+constexpr tensor_info extreme(rule_context& check, const reduction& how, const tensor_info& x) {
+  check.dtype_in(x.type, numbers_and_bool, "the input");
+  return {x.type, reduced_shape(check, how, x, true)};
+}
+
+constexpr tensor_info index_of_extreme(rule_context& check, const reduction& how, const tensor_info& x) {
+  check.dtype_in(x.type, dtypes::numbers, "the input");
+  if (how.axes.size() > 1) check.fail(error_kind::value, "it takes one axis or none, not {}", {how.axes.size()});
+  return {dtype::i64, reduced_shape(check, how, x, true)};
+}
+
+constexpr tensor_info softmax(rule_context& check, std::int64_t axis, const tensor_info& x) {
+  tensor_info result = map_floats(check, x);
+  axis_along(check, axis, x);
+  return result;
+}
+
+constexpr tensor_info scan(rule_context& check, std::int64_t axis, const tensor_info& x) {
+  const dtype type = accumulated(check, x);
+  axis_along(check, axis, x);
+  return {type, x.dims};
+}
+
+constexpr tensor_info argsort(rule_context& check, std::int64_t axis, const tensor_info& x) {
+  check.dtype_in(x.type, numbers_and_bool, "the input");
+  axis_along(check, axis, x);
+  return {dtype::i64, x.dims};
+}
+
+constexpr dynamic_array<tensor_info> sort(rule_context& check, std::int64_t axis, const tensor_info& x) {
+  dynamic_array<tensor_info> results(2, argsort(check, axis, x));
+  results[0].type = x.type;
+  return results;
+}
+
+constexpr dynamic_array<tensor_info> topk(rule_context& check, const dimension& count, std::int64_t axis,
+                                          const tensor_info& x) {
+  check.dtype_in(x.type, dtypes::numbers, "the input");
+  const std::size_t position = axis_along(check, axis, x);
+  check.at_most(0, count, "k must not be negative");
+  dynamic_array<tensor_info> results(2, {x.type, x.dims});
+  results[1].type = dtype::i64;
+  if (x.rank() > 0) {
+    check.at_most(count, x.dims[position], "k must be at most the size of the axis", {0, static_cast<int>(position)});
+    results[0].dims[position] = results[1].dims[position] = count;
+  } else if (x.has_rank()) {
+    check.at_most(count, 1, "k must be at most the number of elements");
+  }
+  return results;
+}
+
+/// Half of `x` along `axis`, gated by the other half.
+constexpr tensor_info glu(rule_context& check, std::int64_t axis, const tensor_info& x) {
+  tensor_info result = map_floats(check, x);
+  if (!x.has_rank()) {
+    check.unranked_fits({.argument = 0});
+    return result;
+  }
+  const std::size_t position = check.axis(axis, x.rank());
+  if (check.failed()) return {};
+  check.divisible(x.dims[position], 2, "the axis must have an even size", {0, static_cast<int>(position)});
+  result.dims[position] = x.dims[position] / 2;
+  return result;
+}
+
+/// A triangle of each matrix in the last two dims.
+constexpr tensor_info triangle(rule_context& check, const tensor_info& x) {
+  if (!x.has_rank()) {
+    check.unranked_fits({.argument = 0});
+  } else if (x.rank() < 2) {
+    check.fail(error_kind::value, "the input must have rank 2 or more, not {}", {x.rank()});
+  }
+  return {x.type, x.dims};
+}
+
+}  // namespace foreshape::detail::rules
