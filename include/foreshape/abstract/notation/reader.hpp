@@ -1,0 +1,204 @@
+#pragma once
+
+#include <cstddef>
+
+#include "foreshape/abstract/abstract.hpp"
+#include "foreshape/abstract/notation/scanner.hpp"
+
+namespace foreshape {
+
+/// How deep containers may nest in the text notation.
+inline constexpr int max_nesting = 64;
+
+namespace detail {
+
+/// Reads an abstract in place, since moving one is dear in a constant expression.
+class notation_reader : public notation_scanner {
+ public:
+  using notation_scanner::notation_scanner;
+
+  constexpr void read(abstract_parts& parts) {
+    const char next = peek();
+    if (next == '"') {
+      parts.kind = abstract_kind::string;
+      parts.has_name = true;
+      read_string(parts.name);
+    } else if (next == '(') {
+      read_sequence(parts, abstract_kind::tuple, '(', ')');
+    } else if (next == '[') {
+      read_sequence(parts, abstract_kind::list, '[', ']');
+    } else if (next == '{') {
+      read_dict(parts);
+    } else if (next == '-' || next == '\'' || is_digit(next)) {
+      read_scalar(parts, real_follows() ? dtype::f64 : dtype::i64);
+    } else if (accept('?')) {
+      parts.kind = abstract_kind::tensor;
+      read_tensor(parts.info);
+    } else {
+      read_worded(parts);
+    }
+  }
+
+ private:
+  /// Reads one more member of a container, and gives where it started.
+  constexpr std::size_t read_item(abstract_parts& container) {
+    peek();
+    const std::size_t start = position();
+    container.items.push_back(abstract());
+    if (depth_ == max_nesting) fail(format_message("containers nest deeper than the limit of {}", {max_nesting}));
+    ++depth_;
+    read(parts_of(container.items.back()));
+    --depth_;
+    return start;
+  }
+
+  constexpr void read_sequence(abstract_parts& parts, abstract_kind kind, char opening, char closing) {
+    parts.kind = kind;
+    expect(opening);
+    bool has_more = true;
+    while (has_more && peek() != closing) {
+      read_item(parts);
+      has_more = accept(',');
+    }
+    if (kind == abstract_kind::tuple && parts.items.size() == 1 && !has_more && peek() == closing) {
+      fail("expected a comma, since a tuple of one is written (x,)");
+    }
+    if (!accept(closing)) fail(text("expected a comma or ") += closing);
+  }
+
+  constexpr void read_dict(abstract_parts& parts) {
+    parts.kind = abstract_kind::dict;
+    expect('{');
+    for (bool has_more = true; has_more && peek() != '}'; has_more = accept(',')) {
+      read_item(parts);
+      expect(':');
+      read_item(parts);
+    }
+    if (!accept('}')) fail("expected a comma or }");
+  }
+
+  constexpr void read_scalar(abstract_parts& parts, dtype type) {
+    parts.kind = abstract_kind::scalar;
+    parts.info.type = type;
+    parts.info.dims = shape();
+    const std::size_t start = position();
+    element value = read_element(type);
+    if (value.is_unknown()) return;
+    if (type == dtype::f16 || type == dtype::bf16)
+      fail_at(start, "expected ?, since 16-bit float scalars are variables");
+    parts.info.has_contents = true;
+    parts.info.elements.reserve(1);
+    parts.info.elements.push_back(moved(value));
+  }
+
+  /// Reads a string or `?`.
+  constexpr void read_name(abstract_parts& parts, abstract_kind kind) {
+    parts.kind = kind;
+    parts.has_name = kind == abstract_kind::keyword || !accept('?');
+    if (parts.has_name) read_string(parts.name);
+  }
+
+  constexpr dtype read_dtype() {
+    if (accept('?')) return dtype::unknown;
+    const std::size_t start = position();
+    const dtype type = dtype_named(read_word());
+    if (type == dtype::unknown) fail_at(start, "expected a dtype");
+    return type;
+  }
+
+  /// Reads the forms that start with a word.
+  constexpr void read_worded(abstract_parts& parts) {
+    const std::size_t start = position();
+    const text_view word = read_word();
+    if (word.empty()) return fail("expected an abstract");
+    if (peek() == '[') {
+      return_to(start);
+      parts.kind = abstract_kind::tensor;
+      parts.info.type = read_dtype();
+      read_tensor(parts.info);
+    } else if (operation_called(word) == operation::none && accept('(')) {
+      read_call(parts, word, start);
+      expect(')');
+    } else if ((word == "tuple" || word == "list") && accept('<')) {
+      read_dynamic(parts, word == "list" ? abstract_kind::dynamic_list : abstract_kind::dynamic_tuple);
+    } else if (word == "none" || word == "any") {
+      parts.kind = word == "any" ? abstract_kind::any : abstract_kind::none;
+    } else if (word == "U" || word == "IO") {
+      parts.kind = word == "U" ? abstract_kind::memory_monad : abstract_kind::io_monad;
+    } else if (dtype_named(word) != dtype::unknown) {
+      fail("expected [ or ( after a dtype");
+    } else {
+      return_to(start);
+      read_scalar(parts, word == "true" || word == "false" ? dtype::boolean : dtype::i64);
+    }
+  }
+
+  constexpr void read_dynamic(abstract_parts& parts, abstract_kind kind) {
+    parts.kind = kind;
+    if (peek() != '.') read_item(parts);
+    if (!accept("...")) fail("expected ...");
+    expect('>');
+  }
+
+  /// Reads what stands between the brackets of `word(...)`.
+  constexpr void read_call(abstract_parts& parts, text_view word, std::size_t start) {
+    const dtype type = dtype_named(word);
+    if (type == dtype::str) return read_name(parts, abstract_kind::string);
+    if (type >= dtype::boolean && type <= dtype::f64) return read_scalar(parts, type);
+    if (word == "refkey") return read_name(parts, abstract_kind::ref_key);
+    if (word == "type") {
+      parts.kind = abstract_kind::type;
+      parts.info.type = read_dtype();
+    } else if (word == "ref") {
+      read_name(parts, abstract_kind::ref);
+      expect(',');
+      parts.info.type = read_dtype();
+      read_tensor(parts.info);
+    } else if (word == "kw") {
+      read_name(parts, abstract_kind::keyword);
+      expect(',');
+      read_item(parts);
+    } else if (word == "slice") {
+      parts.kind = abstract_kind::slice;
+      for (int part = 0; part < 3; ++part) {
+        if (part > 0) expect(',');
+        read_item(parts);
+      }
+    } else {
+      fail_at(start, "expected a scalar's dtype, or one of str, type, ref, refkey, kw and slice");
+    }
+  }
+
+  int depth_ = 0;
+};
+
+/// Reads all of `source` into `result`, which is `any`. Gives the message of the ValueError, or nothing.
+constexpr text read_abstract(text_view source, abstract& result) {
+  constexpr std::size_t longest_quote = 80;
+  notation_reader reader(source);
+  reader.read(parts_of(result));
+  reader.expect_end();
+  if (!reader.failed()) return {};
+  const std::size_t first = reader.position() > longest_quote ? reader.position() - longest_quote / 2 : 0;
+  const std::size_t last = source.size() - first > longest_quote ? first + longest_quote : source.size();
+  return format_message("cannot read `{}{}{}` at offset {}: {}",
+                        {first > 0 ? "..." : "", source.part(first, last), last < source.size() ? "..." : "",
+                         reader.position(), reader.problem()});
+}
+
+}  // namespace detail
+
+/// Reads an abstract in the text notation, such as "(1, f32[B,3])". Malformed text is a ValueError with the offset.
+constexpr outcome<abstract> try_parse(text_view source) {
+  abstract result;
+  text problem = detail::read_abstract(source, result);
+  if (problem.empty()) return result;
+  return refusal{error_kind::value, detail::moved(problem)};
+}
+
+/// `try_parse`, but throws `error`.
+constexpr abstract parse(text_view source) {
+  return try_parse(source).value();
+}
+
+}  // namespace foreshape

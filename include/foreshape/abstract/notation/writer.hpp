@@ -1,0 +1,142 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/abstract/abstract.hpp"
+#include "foreshape/abstract/notation/decimal.hpp"
+
+namespace foreshape {
+
+namespace detail {
+
+/// Appends `words` between double quotes, escaped.
+constexpr void append_quoted(text& out, text_view words) {
+  out += '"';
+  for (const char character : words) {
+    if (character == '\n' || character == '\t') {
+      out += character == '\n' ? "\\n" : "\\t";
+    } else if (static_cast<unsigned char>(character) < 0x20 || character == 0x7f) {
+      append_escaped_byte(out, character);
+    } else {
+      if (character == '"' || character == '\\') out += '\\';
+      out += character;
+    }
+  }
+  out += '"';
+}
+
+constexpr void append_element(text& out, dtype type, const element& value) {
+  if (value.is_real()) {
+    if (!append_sign_or_special(out, value.as_real())) return;
+    append_general(out, shortest_decimal(value.as_real(), format_of(type)), 16);
+  } else if (value.is_ratio()) {
+    out += "ratio(" + to_string(value.numerator()) + ",";
+    out.append_number(value.denominator()) += ')';
+  } else if (value.is_large_unsigned()) {
+    out.append_unsigned(value.as_unsigned());
+  } else if (type == dtype::boolean && value.is_constant()) {
+    out += value.as_unsigned() != 0 ? "true" : "false";
+  } else {
+    out += to_string(value.as_dimension());
+  }
+}
+
+/// Whether one element fills a tensor that has contents, however they are stored.
+constexpr bool is_filled(const tensor_info& tensor) {
+  for (const element& next : tensor.elements) {
+    if (next != tensor.elements[0]) return false;
+  }
+  return !tensor.elements.empty();
+}
+
+constexpr void append_tensor(text& out, const tensor_info& tensor) {
+  constexpr std::int64_t longest_spelled_fill = 8;
+  out += to_string(tensor.type);
+  out += to_string(tensor.dims);
+  if (!tensor.has_contents) return;
+  const dimension count = tensor.dims.element_count();
+  out += '{';
+  if (is_filled(tensor) && (!count.is_number() || count.number() > longest_spelled_fill)) {
+    append_element(out, tensor.type, tensor.at(0));
+    out += "...";
+  } else {
+    const std::size_t spelled =
+        tensor.elements.size() == 1 ? static_cast<std::size_t>(count.number()) : tensor.elements.size();
+    for (std::size_t i = 0; i < spelled; ++i) {
+      if (i > 0) out += ',';
+      append_element(out, tensor.type, tensor.at(i));
+    }
+  }
+  out += '}';
+}
+
+constexpr void append_abstract(text& out, const abstract& whole);
+
+constexpr void append_items(text& out, const char* opening, const abstract& whole, const char* closing) {
+  out += opening;
+  for (std::size_t i = 0; i < whole.items().size(); ++i) {
+    if (i > 0) out += whole.kind() == abstract_kind::dict && i % 2 == 1 ? ": " : ", ";
+    append_abstract(out, whole.items()[i]);
+  }
+  out += closing;
+}
+
+constexpr void append_name(text& out, const char* opening, const abstract_parts& parts, const char* closing) {
+  out += opening;
+  if (parts.has_name) {
+    append_quoted(out, parts.name);
+  } else {
+    out += '?';
+  }
+  out += closing;
+}
+
+constexpr void append_abstract(text& out, const abstract& whole) {
+  const abstract_parts& parts = parts_of(whole);
+  switch (parts.kind) {
+    case abstract_kind::any: out += "any"; return;
+    case abstract_kind::none: out += "none"; return;
+    case abstract_kind::memory_monad: out += "U"; return;
+    case abstract_kind::io_monad: out += "IO"; return;
+    case abstract_kind::type: out += "type(" + to_string(parts.info.type) + ")"; return;
+    case abstract_kind::scalar:
+      out += to_string(parts.info.type) + "(";
+      if (parts.info.has_contents) append_element(out, parts.info.type, parts.info.elements[0]);
+      out += parts.info.has_contents ? ")" : "?)";
+      return;
+    case abstract_kind::string: return append_name(out, parts.has_name ? "" : "str(", parts, parts.has_name ? "" : ")");
+    case abstract_kind::ref_key: return append_name(out, "refkey(", parts, ")");
+    case abstract_kind::tensor: return append_tensor(out, parts.info);
+    case abstract_kind::ref:
+      append_name(out, "ref(", parts, ", ");
+      append_tensor(out, parts.info);
+      out += ')';
+      return;
+    case abstract_kind::tuple: return append_items(out, "(", whole, parts.items.size() == 1 ? ",)" : ")");
+    case abstract_kind::list: return append_items(out, "[", whole, "]");
+    case abstract_kind::dynamic_tuple: return append_items(out, "tuple<", whole, "...>");
+    case abstract_kind::dynamic_list: return append_items(out, "list<", whole, "...>");
+    case abstract_kind::dict: return append_items(out, "{", whole, "}");
+    case abstract_kind::slice: return append_items(out, "slice(", whole, ")");
+    case abstract_kind::keyword: append_name(out, "kw(", parts, ", "); return append_items(out, "", whole, ")");
+  }
+}
+
+}  // namespace detail
+
+/// The tensor in the text notation, such as "f32[B,3]" or "i32[2]{4,5}".
+constexpr text to_string(const tensor_info& tensor) {
+  text out;
+  detail::append_tensor(out, tensor);
+  return out;
+}
+
+/// The abstract in the text notation, unabbreviated and without its conditions. `parse` reads it back.
+constexpr text to_string(const abstract& whole) {
+  text out;
+  detail::append_abstract(out, whole);
+  return out;
+}
+
+}  // namespace foreshape
