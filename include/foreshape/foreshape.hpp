@@ -1,0 +1,10 @@
+#pragma once
+
+// The typed front end and its run-time form. Graphs, ONNX and the Boost interop have headers of their own.
+
+// It comes first so that a compile error shows the shortest include chain.
+#include "foreshape/typed/op.hpp"
+
+#include "foreshape/typed/bindings.hpp"
+#include "foreshape/typed/expect.hpp"
+#include "foreshape/typed/tuple.hpp"

@@ -1,0 +1,153 @@
+#pragma once
+
+// Where real sizes meet abstracts.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <type_traits>
+
+#include "foreshape/typed/call.hpp"
+#include "foreshape/typed/operand.hpp"
+#include "foreshape/typed/size_solver.hpp"
+#include "foreshape/typed/tensor.hpp"
+
+namespace foreshape {
+namespace detail {
+
+template <class T>
+concept range_of_sizes = requires(const T& sizes) {
+  sizes.end();
+  requires std::is_integral_v<std::remove_cvref_t<decltype(*sizes.begin())>>;
+};
+
+/// Matches `real` against `pattern`, and appends how it reads to `written`. Other kinds of `real` add overloads.
+template <range_of_sizes Sizes>
+constexpr void match_real(size_solver& solver, rule_context& check, const abstract& pattern, const Sizes& real,
+                          text& written) {
+  dynamic_array<std::int64_t> sizes;
+  shape dims;
+  for (const auto size : real) {
+    sizes.push_back(static_cast<std::int64_t>(size));
+    dims.push_back(sizes.back());
+  }
+  written += to_string(dims);
+  if (pattern.is_tensor()) return solver.match_tensor(check, pattern.info(), sizes, dtype::unknown);
+  check.fail(error_kind::type, "a list of sizes matches only a tensor, not {}", {abbreviated(pattern)});
+}
+
+/// The token of a dim that is one name; otherwise one with no spelling.
+template <extent Size>
+inline constexpr name_token lone_name = is_name(borrow(Size)) ? token_of(borrow(Size)) : name_token{};
+
+/// Accepts a size that plainly fits a number, a name or `?`. For anything else the solver gives the answer.
+template <extent Size>
+constexpr bool fits_plainly(name_table& names, std::int64_t size) {
+  if constexpr (lone_name<Size>.spelling.empty()) {
+    return Size.formula[0] == '\0' ? size == Size.number : Size.formula[0] == '?' && size >= 0;
+  } else {
+    constexpr name_token token = lone_name<Size>;
+    constexpr name_key key(token.spelling);
+    if (size < token.lower || size > token.upper) return false;
+    std::int64_t bound = 0;
+    if (names.find(key, bound)) return bound == size;
+    names.add(key, size, true);
+    return true;
+  }
+}
+
+/// The quick way through the usual match, without allocation. It never refuses: false leaves that to the solver.
+template <class Pattern, class Real>
+constexpr bool matches_plainly(name_table&, const Pattern&, const Real&) {
+  return false;
+}
+
+template <class Dtype, extent... Dims, range_of_sizes Sizes>
+constexpr bool matches_plainly([[maybe_unused]] name_table& names, const tensor<Dtype, Dims...>&, const Sizes& real) {
+  auto next = real.begin();
+  const auto end = real.end();
+  return ((next != end && fits_plainly<Dims>(names, static_cast<std::int64_t>(*next++))) && ...) && next == end;
+}
+
+}  // namespace detail
+
+/// The real sizes of named dims. Each match binds the names that are new, and checks the rest of the shape and the
+/// abstract's conditions. A refused match changes nothing.
+class bindings {
+ public:
+  /// Matches an abstract, typed or not, against real sizes. Throws `error` if they do not fit.
+  template <class Pattern, class Real = std::initializer_list<std::int64_t>>
+  constexpr void match(const Pattern& pattern, const Real& real) {
+    if (!matched_plainly(pattern, real)) solve(pattern, real).value();
+  }
+
+  /// `match` that does not throw.
+  template <class Pattern, class Real = std::initializer_list<std::int64_t>>
+  constexpr outcome<void> try_match(const Pattern& pattern, const Real& real) {
+    if (matched_plainly(pattern, real)) return {};
+    return solve(pattern, real);
+  }
+
+  /// The value of a dim: `sizes[B * T]`. Throws `error`: a KeyError if a name is not bound yet.
+  constexpr std::int64_t operator[](const extent& size) const {
+    std::int64_t bound = 0;
+    // A formula is spelled like no bound name, so it is not found.
+    if (solver_.names.find(detail::name_key(size.formula), bound) && bound >= 1) return bound;
+    return (*this)[detail::borrow(size)];
+  }
+
+  template <class Dimension>
+    requires std::is_same_v<Dimension, dimension>
+  constexpr std::int64_t operator[](const Dimension& size) const {
+    return try_get(size).value();
+  }
+
+  /// `operator[]` that does not throw.
+  constexpr outcome<std::int64_t> try_get(const dimension& size) const {
+    const detail::checked_number found = solver_.evaluate(size);
+    if (found.fault == detail::dim_fault::none) return found.value;
+    if (found.fault == detail::dim_fault::too_complex) {
+      return refusal{error_kind::key, detail::format_message("the size of {} is not known yet", {size})};
+    }
+    return refusal{error_kind::value,
+                   detail::format_message("{} has no value here: it overflows, divides by zero, or a name is outside "
+                                          "its range",
+                                          {size})};
+  }
+
+  /// The conditions, and the sizes matched against a formula, that still wait for a name. One about `?` waits for ever.
+  [[nodiscard]] constexpr const condition_list& open_conditions() const { return solver_.open; }
+
+ private:
+  template <class Pattern, class Real>
+  constexpr bool matched_plainly(const Pattern& pattern, const Real& real) {
+    const std::size_t bound_before = solver_.names.size();
+    if (solver_.open.empty() && detail::matches_plainly(solver_.names, pattern, real)) return true;
+    solver_.names.truncate(bound_before);
+    return false;
+  }
+
+  template <class Pattern, class Real>
+  [[gnu::noinline]] constexpr outcome<void> solve(const Pattern& pattern, const Real& real) {
+    static_assert(detail::is_operand<Pattern>, "the first argument of match must be an abstract");
+    const abstract described = detail::describe_value(pattern);
+    detail::size_solver attempt = solver_;
+    rule_context check(detail::size_solver::matching);
+    text written;
+    match_real(attempt, check, described, real, written);
+    for (const condition& carried : parts_of(described).conditions) {
+      attempt.keep(carried);
+    }
+    attempt.settle(check);
+    if (!check.failed()) {
+      solver_ = detail::moved(attempt);
+      return {};
+    }
+    return refusal{check.reason().kind, detail::format_message("match({}, {}): {}", {detail::abbreviated(described),
+                                                                                     written, check.reason().message})};
+  }
+
+  detail::size_solver solver_;
+};
+
+}  // namespace foreshape

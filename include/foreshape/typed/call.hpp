@@ -1,0 +1,190 @@
+#pragma once
+
+// One call of a rule on abstracts, the same for the typed and the run-time form: count and sort the operands as the
+// rule's parameters say, run it, then check and simplify its result.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+#include <utility>
+
+#include "foreshape/abstract/abstract.hpp"
+#include "foreshape/abstract/notation.hpp"
+#include "foreshape/core/rule_context.hpp"
+#include "foreshape/typed/attributes.hpp"
+
+namespace foreshape::detail {
+
+enum class presence : std::uint8_t { required, optional, any_number };
+
+struct parameter_kind {
+  presence count;
+  bool needs_tensor;
+};
+
+/// The parameter types that take operands, and how each takes them.
+template <class Parameter>
+struct operand_parameter;
+
+template <>
+struct operand_parameter<const tensor_info&> {
+  static constexpr parameter_kind kind{presence::required, true};
+  static constexpr const tensor_info& take(array_view<abstract> all, std::size_t at) { return all[at].info(); }
+};
+
+/// `none` stands for an optional tensor that is left out before a later one.
+template <>
+struct operand_parameter<const tensor_info*> {
+  static constexpr parameter_kind kind{presence::optional, true};
+  static constexpr const tensor_info* take(array_view<abstract> all, std::size_t at) {
+    return at < all.size() && all[at].is_tensor() ? &all[at].info() : nullptr;
+  }
+};
+
+template <>
+struct operand_parameter<array_view<const tensor_info*>> {
+  static constexpr parameter_kind kind{presence::any_number, true};
+  static constexpr dynamic_array<const tensor_info*> take(array_view<abstract> all, std::size_t at) {
+    dynamic_array<const tensor_info*> rest;
+    for (const abstract& operand : all.from(at)) {
+      rest.push_back(&operand.info());
+    }
+    return rest;
+  }
+};
+
+template <>
+struct operand_parameter<const abstract&> {
+  static constexpr parameter_kind kind{presence::required, false};
+  static constexpr const abstract& take(array_view<abstract> all, std::size_t at) { return all[at]; }
+};
+
+template <>
+struct operand_parameter<const abstract*> {
+  static constexpr parameter_kind kind{presence::optional, false};
+  static constexpr const abstract* take(array_view<abstract> all, std::size_t at) {
+    return at < all.size() ? &all[at] : nullptr;
+  }
+};
+
+template <>
+struct operand_parameter<array_view<abstract>> {
+  static constexpr parameter_kind kind{presence::any_number, false};
+  static constexpr array_view<abstract> take(array_view<abstract> all, std::size_t at) { return all.from(at); }
+};
+
+constexpr bool admit_count(rule_context& check, std::size_t given, array_view<parameter_kind> parameters) {
+  std::size_t least = 0;
+  while (least < parameters.size() && parameters[least].count == presence::required)
+    ++least;
+  const bool is_open = !parameters.empty() && parameters[parameters.size() - 1].count == presence::any_number;
+  if (given >= least && (is_open || given <= parameters.size())) return true;
+  text wanted = is_open ? "at least " : "";
+  wanted.append_unsigned(least);
+  if (!is_open && least < parameters.size()) (wanted += " to ").append_unsigned(parameters.size());
+  const bool is_one = least == 1 && (is_open || parameters.size() == 1);
+  return check.fail(error_kind::type, "it takes {} operand{}, not {}", {wanted, is_one ? "" : "s", given});
+}
+
+/// Checks the count and the kinds of the operands, and takes over their conditions.
+constexpr bool admit(rule_context& check, array_view<abstract> operands, array_view<parameter_kind> parameters) {
+  if (!admit_count(check, operands.size(), parameters)) return false;
+  for (std::size_t i = 0; i < operands.size(); ++i) {
+    const abstract& operand = operands[i];
+    const parameter_kind& wanted = parameters[i < parameters.size() ? i : parameters.size() - 1];
+    if (wanted.needs_tensor && !operand.is_tensor() &&
+        (wanted.count != presence::optional || operand.kind() != abstract_kind::none)) {
+      return check.fail(error_kind::type, "operand {} must be a tensor, not {}", {i, to_string(operand)});
+    }
+    if (!parts_of(operand).conditions.empty()) check.adopt(parts_of(operand).conditions);
+  }
+  return !check.failed();
+}
+
+constexpr abstract as_abstract(abstract&& given) {
+  return moved(given);
+}
+
+constexpr abstract as_abstract(tensor_info&& given) {
+  return abstract(moved(given));
+}
+
+constexpr abstract as_abstract(dynamic_array<tensor_info>&& given) {
+  dynamic_array<abstract> items;
+  items.reserve(given.size());
+  for (tensor_info& item : given) {
+    items.push_back(abstract(moved(item)));
+  }
+  return abstract::tuple_of(moved(items));
+}
+
+template <class Positions, class... Operands>
+struct operand_list;
+
+template <std::size_t... Positions, class... Operands>
+struct operand_list<std::index_sequence<Positions...>, Operands...> {
+  template <auto Rule, auto... Attributes>
+  static constexpr abstract call(rule_context& check, [[maybe_unused]] array_view<abstract> operands) {
+    if (!admit(check, operands, {operand_parameter<Operands>::kind...})) return {};
+    return as_abstract(
+        Rule(check, attribute_value(Attributes)..., operand_parameter<Operands>::take(operands, Positions)...));
+  }
+};
+
+/// The operand list of a rule whose first `Skipped` parameters, after the context, are attributes.
+template <std::size_t Skipped, class Signature>
+struct operands_of;
+
+template <class Result, class... Operands>
+struct operands_of<0, Result (*)(rule_context&, Operands...)>
+    : operand_list<std::index_sequence_for<Operands...>, Operands...> {};
+
+template <std::size_t Skipped, class Result, class Attribute, class... Rest>
+  requires(Skipped > 0)
+struct operands_of<Skipped, Result (*)(rule_context&, Attribute, Rest...)>
+    : operands_of<Skipped - 1, Result (*)(rule_context&, Rest...)> {};
+
+/// Simplifies the shapes in a rule's result by the conditions, and refuses those that no tensor has.
+constexpr void settle_shapes(rule_context& check, abstract_parts& described) {
+  if (!check.conditions().empty()) {
+    for (dimension& size : described.info.dims) {
+      size = check.simplify(size);
+    }
+  }
+  check.possible(described.info.dims);
+  for (std::size_t i = 0; i < described.items.size(); ++i) {
+    settle_shapes(check, parts_of(described.items[i]));
+  }
+}
+
+/// Finishes a rule's result. False if the call is refused.
+constexpr bool conclude(rule_context& check, abstract& described) {
+  if (check.failed()) return false;
+  abstract_parts& whole = parts_of(described);
+  settle_shapes(check, whole);
+  if (!check.conditions().empty()) whole.conditions = condition_list(check.conditions());
+  return !check.failed();
+}
+
+/// An operand for a message. A huge container would bury the sentence, so its middle is left out.
+constexpr text abbreviated(const abstract& operand) {
+  constexpr std::size_t longest = 200;
+  text whole = to_string(operand);
+  if (whole.size() <= longest) return whole;
+  const text_view written = whole;
+  return format_message("{} ... {}",
+                        {written.part(0, longest / 2), written.part(whole.size() - longest / 2, whole.size())});
+}
+
+/// The refusal as users read it: "op<attributes>(operands): sentence".
+constexpr refusal explain(const refusal& reason, text_view op, text_view attributes, array_view<abstract> operands) {
+  text call(op);
+  if (!attributes.empty()) call += format_message("<{}>", {attributes});
+  text listed;
+  for (const abstract& operand : operands) {
+    append_listed(listed, abbreviated(operand));
+  }
+  return {reason.kind, format_message("{}({}): {}", {call, listed, reason.message})};
+}
+
+}  // namespace foreshape::detail

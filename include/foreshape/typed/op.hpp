@@ -1,0 +1,101 @@
+#pragma once
+
+// Op objects: one rule, offered on typed abstracts and on run-time ones.
+
+#include <cstddef>
+
+#include "foreshape/typed/attributes.hpp"
+#include "foreshape/typed/call.hpp"
+#include "foreshape/typed/lift.hpp"
+#include "foreshape/typed/operand.hpp"
+
+namespace foreshape {
+
+/// The built-in op objects. `foreshape` has them too; `using namespace foreshape::ops` takes in nothing else.
+namespace ops {}
+using namespace ops;
+
+namespace detail {
+
+/// A typed call, as a source for `lifted`.
+template <class Op, class... Operands>
+struct typed_call {
+  static constexpr outcome<abstract> answer() {
+    // The array has a spare item, since it may not be empty.
+    const abstract operands[] = {describe_type<Operands>()..., abstract()};
+    if constexpr ((is_operand<Operands> && ...)) {
+      return Op::answer({operands, sizeof...(Operands)}, Op::is_strict);
+    } else {
+      std::size_t position = 0;
+      (void)((is_operand<Operands> && (++position, true)) && ...);
+      return refusal{error_kind::type, format_message("{}: operand {} is not an abstract", {Op::name(), position})};
+    }
+  }
+};
+
+template <bool IsRunTime, class Op, class... Operands>
+struct answer_of : lifted<typed_call<Op, Operands...>> {};
+
+template <class Op, class... Operands>
+  requires(is_operand<Operands> && ...)
+struct answer_of<true, Op, Operands...> {
+  using type = abstract;
+};
+
+/// The result type of a call, or `refused<...>`.
+template <class Op, class... Operands>
+using answer_t = typename answer_of<(is_run_time_operand<Operands> || ...), Op, Operands...>::type;
+
+/// A plain op `IsStrict`: its typed form refuses what it cannot prove about the equality of named dims.
+template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
+struct basic_op {
+  using checked_form = basic_op<false, Name, Rule, Attributes...>;
+  static constexpr bool is_strict = IsStrict;
+
+  /// The only overload, since with a second for the run-time form a wrong typed call would convert and compile.
+  template <class... Operands>
+  constexpr auto operator()([[maybe_unused]] const Operands&... operands) const ->
+      typename result<answer_t<basic_op, Operands...>>::type {
+    if constexpr ((is_run_time_operand<Operands> || ...)) {
+      return try_call(operands...).value();
+    } else {
+      return {};
+    }
+  }
+
+  /// The run-time form that does not throw. It takes typed operands too.
+  template <class... Operands>
+    requires(is_operand<Operands> && ...)
+  constexpr outcome<abstract> try_call(const Operands&... operands) const {
+    const abstract described[] = {describe_value(operands)..., abstract()};
+    return answer({described, sizeof...(Operands)}, false);
+  }
+
+  static constexpr text_view name() { return Name.view(); }
+
+  static constexpr outcome<abstract> answer(array_view<abstract> operands, bool strict) {
+    rule_context check(Name.view(), {.strict = strict});
+    abstract described =
+        operands_of<sizeof...(Attributes), decltype(Rule)>::template call<Rule, Attributes...>(check, operands);
+    if (conclude(check, described)) return described;
+    text attributes;
+    (append_attribute(attributes, Attributes), ...);
+    return explain(check.reason(), Name.view(), attributes, operands);
+  }
+};
+
+}  // namespace detail
+
+/// The type of an op object. `Rule` is a constexpr function that takes a `rule_context&`, then one parameter for each
+/// of `Attributes`, then the operands. Call the object on typed abstracts for a typed result or a compile error, on an
+/// `abstract` for an `abstract` or an exception, or through `try_call` for an `outcome`.
+template <fixed_text Name, auto Rule, auto... Attributes>
+using op = detail::basic_op<true, Name, Rule, Attributes...>;
+
+/// The op that accepts an equality or a broadcast of named dims that it cannot prove, and carries it as a condition.
+template <class Op>
+constexpr typename Op::checked_form checked(Op) {
+  return {};
+}
+
+}  // namespace foreshape
