@@ -7,4 +7,6 @@
 
 #include "foreshape/typed/bindings.hpp"
 #include "foreshape/typed/expect.hpp"
+#include "foreshape/typed/ops/elementwise.hpp"
+#include "foreshape/typed/ops/reduction.hpp"
 #include "foreshape/typed/tuple.hpp"

@@ -7,6 +7,7 @@
 
 #include "foreshape/abstract/tensor_info.hpp"
 #include "foreshape/core/rule_context.hpp"
+#include "foreshape/rules/axes.hpp"
 #include "foreshape/rules/elementwise.hpp"
 
 namespace foreshape::detail::rules {
@@ -29,34 +30,29 @@ constexpr std::size_t axis_along(rule_context& check, std::int64_t axis, const t
   return 0;
 }
 
-/// One bit for each axis of `x` that is reduced.
-constexpr std::uint64_t reduced_axes(rule_context& check, array_view<std::int64_t> axes, const tensor_info& x) {
-  static_assert(max_rank <= 64);
-  std::uint64_t chosen = axes.empty() ? ~std::uint64_t{0} : 0;
+constexpr axis_set reduced_axes(rule_context& check, array_view<std::int64_t> axes, const tensor_info& x) {
+  if (axes.empty()) return {~std::uint64_t{0}};
+  if (x.rank() > 0) return distinct_axes(check, axes, x.rank());
   for (const std::int64_t axis : axes) {
-    const std::size_t position = axis_along(check, axis, x);
-    const std::uint64_t bit = std::uint64_t{1} << position;
-    if (x.has_rank() && (chosen & bit) != 0) check.fail(error_kind::value, "axis {} is given twice", {position});
-    chosen |= bit;
+    axis_along(check, axis, x);
   }
-  return chosen;
+  return {};
 }
 
 /// The shape after a reduction. One that `needs_an_element`, as a maximum does, refuses an empty axis.
 constexpr shape reduced_shape(rule_context& check, const reduction& how, const tensor_info& x,
                               bool needs_an_element = false) {
-  const std::uint64_t chosen = reduced_axes(check, how.axes, x);
+  const axis_set chosen = reduced_axes(check, how.axes, x);
   if (!x.has_rank() && needs_an_element && how.axes.empty()) check.unranked_fits({.argument = 0});
   if (!x.has_rank() && (how.keepdim || !how.axes.empty())) return shape::unranked();
   shape result;
   result.reserve(x.rank());
   for (std::size_t axis = 0; axis < x.rank(); ++axis) {
-    if ((chosen >> axis & 1U) == 0) {
+    if (!chosen.contains(axis)) {
       result.push_back(x.dims[axis]);
       continue;
     }
-    if (needs_an_element)
-      check.at_most(1, x.dims[axis], "a reduced axis must not be empty", {0, static_cast<int>(axis)});
+    if (needs_an_element) check.at_most(1, x.dims[axis], "a reduced axis must not be empty", on_axis(axis, 0));
     if (how.keepdim) result.push_back(1);
   }
   return result;
@@ -125,7 +121,7 @@ constexpr dynamic_array<tensor_info> topk(rule_context& check, const dimension& 
   dynamic_array<tensor_info> results(2, {x.type, x.dims});
   results[1].type = dtype::i64;
   if (x.rank() > 0) {
-    check.at_most(count, x.dims[position], "k must be at most the size of the axis", {0, static_cast<int>(position)});
+    check.at_most(count, x.dims[position], "k must be at most the size of the axis", on_axis(position, 0));
     results[0].dims[position] = results[1].dims[position] = count;
   } else if (x.has_rank()) {
     check.at_most(count, 1, "k must be at most the number of elements");
@@ -142,7 +138,7 @@ constexpr tensor_info glu(rule_context& check, std::int64_t axis, const tensor_i
   }
   const std::size_t position = check.axis(axis, x.rank());
   if (check.failed()) return {};
-  check.divisible(x.dims[position], 2, "the axis must have an even size", {0, static_cast<int>(position)});
+  check.divisible(x.dims[position], 2, "the axis must have an even size", on_axis(position, 0));
   result.dims[position] = x.dims[position] / 2;
   return result;
 }

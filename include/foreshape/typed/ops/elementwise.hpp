@@ -1,0 +1,149 @@
+#pragma once
+
+// Ops that work element by element. Operands broadcast as in NumPy, and share a dtype: nothing is promoted. Beside a
+// tensor, an operand may be a scalar.
+
+#include "foreshape/rules/elementwise.hpp"
+#include "foreshape/typed/dtypes.hpp"
+#include "foreshape/typed/op.hpp"
+
+namespace foreshape::ops {
+
+// On floats.
+
+/// The Gaussian error linear unit.
+inline constexpr op<"gelu", detail::rules::map_floats> gelu{};
+/// `x * sigmoid(x)`.
+inline constexpr op<"silu", detail::rules::map_floats> silu{};
+/// `x * tanh(softplus(x))`.
+inline constexpr op<"mish", detail::rules::map_floats> mish{};
+/// The exponential linear unit.
+inline constexpr op<"elu", detail::rules::map_floats> elu{};
+/// `relu` with a slope below 0.
+inline constexpr op<"leaky_relu", detail::rules::map_floats> leaky_relu{};
+/// The piecewise form of `silu`.
+inline constexpr op<"hardswish", detail::rules::map_floats> hardswish{};
+/// The piecewise linear form of `sigmoid`.
+inline constexpr op<"hardsigmoid", detail::rules::map_floats> hardsigmoid{};
+/// `log(1 + exp(x))`.
+inline constexpr op<"softplus", detail::rules::map_floats> softplus{};
+/// `1 / (1 + exp(-x))`.
+inline constexpr op<"sigmoid", detail::rules::map_floats> sigmoid{};
+/// The hyperbolic tangent.
+inline constexpr op<"tanh", detail::rules::map_floats> tanh{};
+/// The exponential.
+inline constexpr op<"exp", detail::rules::map_floats> exp{};
+/// The natural logarithm.
+inline constexpr op<"log", detail::rules::map_floats> log{};
+/// `log(1 + x)`.
+inline constexpr op<"log1p", detail::rules::map_floats> log1p{};
+/// The square root.
+inline constexpr op<"sqrt", detail::rules::map_floats> sqrt{};
+/// `1 / sqrt(x)`.
+inline constexpr op<"rsqrt", detail::rules::map_floats> rsqrt{};
+/// `1 / x`.
+inline constexpr op<"reciprocal", detail::rules::map_floats> reciprocal{};
+/// The error function.
+inline constexpr op<"erf", detail::rules::map_floats> erf{};
+/// The sine.
+inline constexpr op<"sin", detail::rules::map_floats> sin{};
+/// The cosine.
+inline constexpr op<"cos", detail::rules::map_floats> cos{};
+/// Zeroes elements at random.
+inline constexpr op<"dropout", detail::rules::map_floats> dropout{};
+
+// On numbers.
+
+/// `max(x, 0)`.
+inline constexpr op<"relu", detail::rules::map_numbers> relu{};
+/// `min(max(x, 0), 6)`.
+inline constexpr op<"relu6", detail::rules::map_numbers> relu6{};
+/// `-x`.
+inline constexpr op<"neg", detail::rules::map_numbers> neg{};
+/// The absolute value.
+inline constexpr op<"abs", detail::rules::map_numbers> abs{};
+/// -1, 0 or 1.
+inline constexpr op<"sign", detail::rules::map_numbers> sign{};
+/// `x * x`.
+inline constexpr op<"square", detail::rules::map_numbers> square{};
+/// Rounds down.
+inline constexpr op<"floor", detail::rules::map_numbers> floor{};
+/// Rounds up.
+inline constexpr op<"ceil", detail::rules::map_numbers> ceil{};
+/// Rounds to the nearest integer.
+inline constexpr op<"round", detail::rules::map_numbers> round{};
+
+// Arithmetic.
+
+/// `a + b`.
+inline constexpr op<"add", detail::rules::combine_numbers_or_bools> add{};
+/// `a - b`.
+inline constexpr op<"sub", detail::rules::combine_numbers> sub{};
+/// `a * b`.
+inline constexpr op<"mul", detail::rules::combine_numbers_or_bools> mul{};
+/// `a / b` of floats. Cast integers first, or use `floor_divide`.
+inline constexpr op<"div", detail::rules::combine_floats> div{};
+/// `a / b`, rounded down.
+inline constexpr op<"floor_divide", detail::rules::combine_numbers> floor_divide{};
+/// What `floor_divide` leaves.
+inline constexpr op<"remainder", detail::rules::combine_numbers> remainder{};
+/// `a` to the power `b`.
+inline constexpr op<"pow", detail::rules::combine_numbers> pow{};
+/// The smaller of each pair.
+inline constexpr op<"minimum", detail::rules::combine_numbers_or_bools> minimum{};
+/// The larger of each pair.
+inline constexpr op<"maximum", detail::rules::combine_numbers_or_bools> maximum{};
+
+// Comparisons and logic, which give bools.
+
+/// `a == b`.
+inline constexpr op<"eq", detail::rules::compare> eq{};
+/// `a != b`.
+inline constexpr op<"ne", detail::rules::compare> ne{};
+/// `a < b`.
+inline constexpr op<"lt", detail::rules::compare> lt{};
+/// `a <= b`.
+inline constexpr op<"le", detail::rules::compare> le{};
+/// `a > b`.
+inline constexpr op<"gt", detail::rules::compare> gt{};
+/// `a >= b`.
+inline constexpr op<"ge", detail::rules::compare> ge{};
+/// Whether both are nonzero.
+inline constexpr op<"logical_and", detail::rules::compare> logical_and{};
+/// Whether either is nonzero.
+inline constexpr op<"logical_or", detail::rules::compare> logical_or{};
+/// Whether just one is nonzero.
+inline constexpr op<"logical_xor", detail::rules::compare> logical_xor{};
+/// Whether an element is zero.
+inline constexpr op<"logical_not", detail::rules::test_elements> logical_not{};
+/// Whether an element is NaN.
+inline constexpr op<"isnan", detail::rules::test_elements> isnan{};
+/// Whether an element is infinite.
+inline constexpr op<"isinf", detail::rules::test_elements> isinf{};
+/// Whether an element is neither NaN nor infinite.
+inline constexpr op<"isfinite", detail::rules::test_elements> isfinite{};
+
+// On integers and bools.
+
+/// `a & b`.
+inline constexpr op<"bitwise_and", detail::rules::combine_bits> bitwise_and{};
+/// `a | b`.
+inline constexpr op<"bitwise_or", detail::rules::combine_bits> bitwise_or{};
+/// `a ^ b`.
+inline constexpr op<"bitwise_xor", detail::rules::combine_bits> bitwise_xor{};
+/// `~x`.
+inline constexpr op<"bitwise_not", detail::rules::map_bits> bitwise_not{};
+
+// Choosing and converting.
+
+/// `where(condition, a, b)`: `a` where the bool `condition` holds, and `b` elsewhere.
+inline constexpr op<"where", detail::rules::where> where{};
+/// `masked_fill(x, mask)`, with an optional scalar to fill in.
+inline constexpr op<"masked_fill", detail::rules::masked_fill> masked_fill{};
+/// `clamp(x, lower, upper)`. A limit may be left out, or be `none`.
+inline constexpr op<"clamp", detail::rules::clamp> clamp{};
+/// The same shape with another dtype: `cast<f16>(x)`.
+template <class Dtype>
+inline constexpr op<"cast", detail::rules::cast, dtype_of<Dtype>> cast{};
+
+}  // namespace foreshape::ops

@@ -1,0 +1,157 @@
+#pragma once
+
+// Ops that work along axes. An axis may be negative, and then counts from the end.
+
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+#include "foreshape/rules/reduction.hpp"
+#include "foreshape/typed/op.hpp"
+
+namespace foreshape {
+namespace detail {
+
+struct keepdim_tag {};
+
+/// A template argument of a reduction: an axis, or `keepdim`.
+struct reduction_argument {
+  std::int64_t axis = 0;
+  bool is_keepdim = false;
+
+  constexpr reduction_argument(std::int64_t given) : axis(given) {}
+  constexpr reduction_argument(keepdim_tag) : is_keepdim(true) {}
+};
+
+/// The template arguments of a reduction, sorted into what its rule takes.
+template <std::size_t Capacity>
+struct reduction_attribute {
+  std::int64_t axes[Capacity + 1]{};
+  std::size_t count = 0;
+  bool keepdim = false;
+
+  constexpr explicit reduction_attribute(std::initializer_list<reduction_argument> arguments) {
+    for (const reduction_argument& argument : arguments) {
+      keepdim = keepdim || argument.is_keepdim;
+      if (!argument.is_keepdim) axes[count++] = argument.axis;
+    }
+  }
+
+  constexpr operator rules::reduction() const { return {{axes, count}, keepdim}; }
+
+  friend constexpr text to_string(const reduction_attribute& given) {
+    text list;
+    for (std::size_t i = 0; i < given.count; ++i) {
+      append_listed(list, text().append_number(given.axes[i]));
+    }
+    if (given.keepdim) append_listed(list, "keepdim");
+    return list;
+  }
+};
+
+template <reduction_argument... Arguments>
+inline constexpr reduction_attribute<sizeof...(Arguments)> reduction_of(std::initializer_list<reduction_argument>{
+    Arguments...});
+
+}  // namespace detail
+
+namespace ops {
+
+/// Among the axes of a reduction, keeps each reduced axis with size 1: `mean<-1, keepdim>(x)`.
+inline constexpr detail::keepdim_tag keepdim{};
+
+// Reductions. Without axes, as in `sum<>(x)`, they reduce all.
+
+/// The sum. That of bools or integers is `i64`.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"sum", detail::rules::accumulate, detail::reduction_of<Axes...>> sum{};
+
+/// The product. That of bools or integers is `i64`.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"prod", detail::rules::accumulate, detail::reduction_of<Axes...>> prod{};
+
+/// The mean of floats.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"mean", detail::rules::reduce_floats, detail::reduction_of<Axes...>> mean{};
+
+/// The variance of floats.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"var", detail::rules::reduce_floats, detail::reduction_of<Axes...>> var{};
+
+/// The standard deviation of floats.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"stddev", detail::rules::reduce_floats, detail::reduction_of<Axes...>> stddev{};
+
+/// `log(sum(exp(x)))`.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"logsumexp", detail::rules::reduce_floats, detail::reduction_of<Axes...>> logsumexp{};
+
+/// A norm of floats, of any order.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"vector_norm", detail::rules::reduce_floats, detail::reduction_of<Axes...>> vector_norm{};
+
+/// The largest element. No reduced axis may be empty.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"amax", detail::rules::extreme, detail::reduction_of<Axes...>> amax{};
+
+/// The smallest element. No reduced axis may be empty.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"amin", detail::rules::extreme, detail::reduction_of<Axes...>> amin{};
+
+/// Whether any element is nonzero.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"reduce_any", detail::rules::reduce_to_bool, detail::reduction_of<Axes...>> reduce_any{};
+
+/// Whether every element is nonzero.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"reduce_all", detail::rules::reduce_to_bool, detail::reduction_of<Axes...>> reduce_all{};
+
+/// The `i64` index of the largest element, along one axis or among all.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"argmax", detail::rules::index_of_extreme, detail::reduction_of<Axes...>> argmax{};
+
+/// The `i64` index of the smallest element, along one axis or among all.
+template <detail::reduction_argument... Axes>
+inline constexpr op<"argmin", detail::rules::index_of_extreme, detail::reduction_of<Axes...>> argmin{};
+
+// Along one axis.
+
+/// `exp(x) / sum(exp(x))`.
+template <std::int64_t Axis>
+inline constexpr op<"softmax", detail::rules::softmax, Axis> softmax{};
+
+/// The logarithm of `softmax`.
+template <std::int64_t Axis>
+inline constexpr op<"log_softmax", detail::rules::softmax, Axis> log_softmax{};
+
+/// Running sums. Those of bools or integers are `i64`.
+template <std::int64_t Axis>
+inline constexpr op<"cumsum", detail::rules::scan, Axis> cumsum{};
+
+/// Running products. Those of bools or integers are `i64`.
+template <std::int64_t Axis>
+inline constexpr op<"cumprod", detail::rules::scan, Axis> cumprod{};
+
+/// The first half of an axis, gated by the second.
+template <std::int64_t Axis = -1>
+inline constexpr op<"glu", detail::rules::glu, Axis> glu{};
+
+/// A tuple of the sorted values and their `i64` indices.
+template <std::int64_t Axis = -1>
+inline constexpr op<"sort", detail::rules::sort, Axis> sort{};
+
+/// The `i64` indices that sort an axis.
+template <std::int64_t Axis = -1>
+inline constexpr op<"argsort", detail::rules::argsort, Axis> argsort{};
+
+/// A tuple of the `K` largest values along an axis and their `i64` indices.
+template <extent K, std::int64_t Axis = -1>
+inline constexpr op<"topk", detail::rules::topk, K, Axis> topk{};
+
+/// The lower triangle of each matrix in the last two dims.
+inline constexpr op<"tril", detail::rules::triangle> tril{};
+/// The upper triangle of each matrix in the last two dims.
+inline constexpr op<"triu", detail::rules::triangle> triu{};
+
+}  // namespace ops
+}  // namespace foreshape
