@@ -35,7 +35,7 @@ constexpr shape channel_norm_shape(rule_context& check, shape input, array_view<
 constexpr tensor_info batch_norm(rule_context& check, const tensor_info& input, const tensor_info* mean,
                                  const tensor_info* variance, const tensor_info* weight, const tensor_info* bias) {
   const tensor_info* const parameters[] = {mean, variance, weight, bias};
-  if (mean != nullptr && variance == nullptr) check.fail(error_kind::type, "a running mean needs a running variance");
+  if ((mean == nullptr) != (variance == nullptr)) check.fail(error_kind::type, "the mean and the variance go together");
   return {norm_dtype(check, input, {parameters, 4}), channel_norm_shape(check, input.dims, {parameters, 4})};
 }
 

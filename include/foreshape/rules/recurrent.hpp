@@ -74,8 +74,8 @@ constexpr dynamic_array<tensor_info> recurrent_layer(rule_context& check, const 
 constexpr dynamic_array<tensor_info> lstm(rule_context& check, const dimension& features, const dimension& hidden,
                                           const recurrence& options, const tensor_info& input,
                                           const tensor_info* hidden_state, const tensor_info* cell_state) {
-  if (hidden_state != nullptr && cell_state == nullptr) {
-    check.fail(error_kind::type, "an initial hidden state needs an initial cell state");
+  if ((hidden_state == nullptr) != (cell_state == nullptr)) {
+    check.fail(error_kind::type, "the hidden state and the cell state go together");
   }
   return recurrent_layer(check, features, hidden, options, input, {hidden_state, cell_state});
 }

@@ -120,15 +120,19 @@ constexpr dimension unpadded_span(const window_axis& along, const dimension& ker
   return kernel * along.dilation + rest;
 }
 
+/// The smallest input on which `kernel` has a position.
+constexpr dimension smallest_input(const window_axis& along, const dimension& kernel, bool ceil_mode) {
+  if (!ceil_mode) return unpadded_span(along, kernel);
+  // The last window may stick out by less than a stride, but is dropped if it starts in the trailing padding.
+  const dimension span = unpadded_span(along, kernel);
+  return max(span - (along.stride - 1), min(1 - along.pad_before, span + 1));
+}
+
 /// How many positions `kernel` takes on the input's `axis`, whose length is `size`.
 constexpr dimension window_count(rule_context& check, const window_geometry& geometry, const window_axis& along,
                                  const dimension& kernel, const dimension& size, std::size_t axis) {
   if (geometry.pads_to_same) return (size + (along.stride - 1)) / along.stride;
-  dimension least = unpadded_span(along, kernel);
-  if (geometry.ceil_mode) {
-    // The last window may stick out by less than a stride, but is dropped if it starts in the trailing padding.
-    least = max(least - (along.stride - 1), min(1 - along.pad_before, least + 1));
-  }
+  const dimension least = smallest_input(along, kernel, geometry.ceil_mode);
   check.at_most(least, size, "the kernel must fit in the padded input", {0, static_cast<int>(axis)});
   if (along.stride == 1 && least == 1) return size;
   return (size + (along.stride - least)) / along.stride;
