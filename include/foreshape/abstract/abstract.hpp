@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 
 #include "foreshape/abstract/tensor_info.hpp"
 #include "foreshape/core/array.hpp"
@@ -39,6 +40,10 @@ namespace detail {
 template <class T>
 concept typed_abstract = requires { typename T::is_typed_abstract; };
 
+/// An abstract in either form.
+template <class T>
+concept any_abstract = typed_abstract<T> || std::is_same_v<T, abstract>;
+
 /// The parts of an abstract. Each kind uses some, and leaves the others as they are here.
 struct abstract_parts {
   abstract_kind kind = abstract_kind::any;
@@ -75,10 +80,28 @@ class abstract {
     return abstract(detail::abstract_parts{.kind = abstract_kind::tuple, .items = detail::moved(items)});
   }
 
+  /// A list of `items`, which carry no conditions.
+  [[nodiscard]] static constexpr abstract list_of(dynamic_array<abstract> items) {
+    return abstract(detail::abstract_parts{.kind = abstract_kind::list, .items = detail::moved(items)});
+  }
+
+  /// A constant string.
+  [[nodiscard]] static constexpr abstract string_of(text_view words) {
+    return abstract(detail::abstract_parts{.kind = abstract_kind::string, .has_name = true, .name = text(words)});
+  }
+
   /// A bool or a number. It is a variable if `value` is unknown.
   [[nodiscard]] static constexpr abstract scalar_of(dtype type, element value = {}) {
-    abstract result(detail::abstract_parts{abstract_kind::scalar, {type, shape(), !value.is_unknown()}});
-    if (!value.is_unknown()) result.parts_.info.elements.push_back(detail::moved(value));
+    abstract result;
+    tensor_info& described = result.parts_.info;
+    result.parts_.kind = abstract_kind::scalar;
+    described.type = type;
+    described.dims = shape();
+    described.has_contents = !value.is_unknown();
+    if (described.has_contents) {
+      described.elements.reserve(1);
+      described.elements.push_back(detail::moved(value));
+    }
     return result;
   }
 
@@ -89,6 +112,15 @@ class abstract {
   }
   /// The dtype, shape and contents of a tensor or a ref.
   [[nodiscard]] constexpr const tensor_info& info() const { return parts_.info; }
+  /// The value of a scalar; unknown for a variable, and for any other kind.
+  [[nodiscard]] constexpr element scalar_value() const {
+    if (parts_.kind == abstract_kind::scalar && parts_.info.has_contents) return parts_.info.elements[0];
+    return {};
+  }
+  /// Whether it is a constant string, or a ref, ref key or keyword argument whose name is known.
+  [[nodiscard]] constexpr bool has_name() const { return parts_.has_name; }
+  /// That string or name.
+  [[nodiscard]] constexpr const text& name() const { return parts_.name; }
   /// The members of a container.
   [[nodiscard]] constexpr const dynamic_array<abstract>& items() const { return parts_.items; }
 
@@ -113,5 +145,60 @@ class abstract {
  private:
   detail::abstract_parts parts_;
 };
+
+namespace detail {
+
+constexpr bool is_fixed_sequence(abstract_kind kind) {
+  return kind == abstract_kind::tuple || kind == abstract_kind::list;
+}
+
+constexpr bool is_dynamic_sequence(abstract_kind kind) {
+  return kind == abstract_kind::dynamic_tuple || kind == abstract_kind::dynamic_list;
+}
+
+constexpr bool is_sequence(abstract_kind kind) {
+  return kind >= abstract_kind::tuple && kind <= abstract_kind::dynamic_list;
+}
+
+/// The dynamic-length kind that goes with the kind of a sequence.
+constexpr abstract_kind dynamic_kind(abstract_kind kind) {
+  if (kind == abstract_kind::tuple) return abstract_kind::dynamic_tuple;
+  return kind == abstract_kind::list ? abstract_kind::dynamic_list : kind;
+}
+
+/// A container of that kind, or an abstract of which the kind says everything.
+constexpr abstract of_kind(abstract_kind kind, dynamic_array<abstract> items = {}) {
+  return abstract(abstract_parts{.kind = kind, .items = moved(items)});
+}
+
+constexpr abstract bool_of(bool value) {
+  return abstract::scalar_of(dtype::boolean, element::integer(value ? 1 : 0));
+}
+
+/// Whether it is a value: every part of it is constant.
+constexpr bool is_value(const abstract& whole) {
+  const abstract_parts& parts = parts_of(whole);
+  switch (parts.kind) {
+    case abstract_kind::any:
+    case abstract_kind::ref:
+    case abstract_kind::dynamic_tuple:
+    case abstract_kind::dynamic_list: return false;
+    case abstract_kind::string:
+    case abstract_kind::ref_key: return parts.has_name;
+    case abstract_kind::scalar:
+    case abstract_kind::tensor:
+      for (const element& next : parts.info.elements) {
+        if (!next.is_constant()) return false;
+      }
+      return parts.info.has_contents;
+    default:
+      for (const abstract& item : parts.items) {
+        if (!is_value(item)) return false;
+      }
+      return true;
+  }
+}
+
+}  // namespace detail
 
 }  // namespace foreshape

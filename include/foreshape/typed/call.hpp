@@ -75,8 +75,7 @@ struct operand_parameter<array_view<abstract>> {
 
 constexpr bool admit_count(rule_context& check, std::size_t given, array_view<parameter_kind> parameters) {
   std::size_t least = 0;
-  while (least < parameters.size() && parameters[least].count == presence::required)
-    ++least;
+  while (least < parameters.size() && parameters[least].count == presence::required) ++least;
   const bool is_open = !parameters.empty() && parameters[parameters.size() - 1].count == presence::any_number;
   if (given >= least && (is_open || given <= parameters.size())) return true;
   text wanted = is_open ? "at least " : "";
@@ -164,16 +163,6 @@ constexpr bool conclude(rule_context& check, abstract& described) {
   settle_shapes(check, whole);
   if (!check.conditions().empty()) whole.conditions = condition_list(check.conditions());
   return !check.failed();
-}
-
-/// An operand for a message. A huge container would bury the sentence, so its middle is left out.
-constexpr text abbreviated(const abstract& operand) {
-  constexpr std::size_t longest = 200;
-  text whole = to_string(operand);
-  if (whole.size() <= longest) return whole;
-  const text_view written = whole;
-  return format_message("{} ... {}",
-                        {written.part(0, longest / 2), written.part(whole.size() - longest / 2, whole.size())});
 }
 
 /// The refusal as users read it: "op<attributes>(operands): sentence".

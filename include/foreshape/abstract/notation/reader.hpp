@@ -3,6 +3,8 @@
 #include <cstddef>
 
 #include "foreshape/abstract/abstract.hpp"
+#include "foreshape/abstract/broaden.hpp"
+#include "foreshape/abstract/keys.hpp"
 #include "foreshape/abstract/notation/scanner.hpp"
 
 namespace foreshape {
@@ -28,7 +30,7 @@ class notation_reader : public notation_scanner {
     } else if (next == '[') {
       read_sequence(parts, abstract_kind::list, '[', ']');
     } else if (next == '{') {
-      read_dict(parts);
+      read_dict(parts, key_matching::python);
     } else if (next == '-' || next == '\'' || is_digit(next)) {
       read_scalar(parts, real_follows() ? dtype::f64 : dtype::i64);
     } else if (accept('?')) {
@@ -66,15 +68,33 @@ class notation_reader : public notation_scanner {
     if (!accept(closing)) fail(text("expected a comma or ") += closing);
   }
 
-  constexpr void read_dict(abstract_parts& parts) {
+  constexpr void read_dict(abstract_parts& parts, key_matching matching) {
     parts.kind = abstract_kind::dict;
     expect('{');
     for (bool has_more = true; has_more && peek() != '}'; has_more = accept(',')) {
-      read_item(parts);
+      if (accept('*')) {
+        read_unpack(parts);
+        continue;
+      }
+      const std::size_t start = read_item(parts);
+      const key_fault fault = fault_of_key(parts.items.back());
+      if (fault != key_fault::none) fail_at(start, describe(fault), error_kind_of(fault));
       expect(':');
       read_item(parts);
     }
     if (!accept('}')) fail("expected a comma or }");
+    if (!failed()) merge_repeated_keys(parts.items, matching);
+  }
+
+  constexpr void read_unpack(abstract_parts& parts) {
+    expect('*');
+    const std::size_t start = read_item(parts);
+    const abstract unpacked = moved(parts.items.back());
+    parts.items.pop_back();
+    if (unpacked.kind() != abstract_kind::dict) fail_at(start, "expected a dict after **", error_kind::type);
+    for (const abstract& item : unpacked.items()) {
+      parts.items.push_back(item);
+    }
   }
 
   constexpr void read_scalar(abstract_parts& parts, dtype type) {
@@ -121,6 +141,8 @@ class notation_reader : public notation_scanner {
       expect(')');
     } else if ((word == "tuple" || word == "list") && accept('<')) {
       read_dynamic(parts, word == "list" ? abstract_kind::dynamic_list : abstract_kind::dynamic_tuple);
+    } else if (word == "strict" && peek() == '{') {
+      read_dict(parts, key_matching::strict);
     } else if (word == "none" || word == "any") {
       parts.kind = word == "any" ? abstract_kind::any : abstract_kind::none;
     } else if (word == "U" || word == "IO") {
@@ -135,7 +157,12 @@ class notation_reader : public notation_scanner {
 
   constexpr void read_dynamic(abstract_parts& parts, abstract_kind kind) {
     parts.kind = kind;
-    if (peek() != '.') read_item(parts);
+    if (peek() != '.') {
+      const std::size_t start = read_item(parts);
+      if (!failed() && !is_element(parts.items[0])) {
+        fail_at(start, "expected an element that is no dict and has no constants, such as i64(?)", error_kind::type);
+      }
+    }
     if (!accept("...")) fail("expected ...");
     expect('>');
   }
@@ -172,28 +199,28 @@ class notation_reader : public notation_scanner {
   int depth_ = 0;
 };
 
-/// Reads all of `source` into `result`, which is `any`. Gives the message of the ValueError, or nothing.
-constexpr text read_abstract(text_view source, abstract& result) {
+/// The problem that `reader` met, with the stretch of `source` around it.
+constexpr refusal unreadable(text_view source, const notation_reader& reader) {
   constexpr std::size_t longest_quote = 80;
-  notation_reader reader(source);
-  reader.read(parts_of(result));
-  reader.expect_end();
-  if (!reader.failed()) return {};
   const std::size_t first = reader.position() > longest_quote ? reader.position() - longest_quote / 2 : 0;
   const std::size_t last = source.size() - first > longest_quote ? first + longest_quote : source.size();
-  return format_message("cannot read `{}{}{}` at offset {}: {}",
-                        {first > 0 ? "..." : "", source.part(first, last), last < source.size() ? "..." : "",
-                         reader.position(), reader.problem()});
+  return {reader.problem().kind,
+          format_message("cannot read `{}{}{}` at offset {}: {}",
+                         {first > 0 ? "..." : "", source.part(first, last), last < source.size() ? "..." : "",
+                          reader.position(), reader.problem().message})};
 }
 
 }  // namespace detail
 
-/// Reads an abstract in the text notation, such as "(1, f32[B,3])". Malformed text is a ValueError with the offset.
+/// Reads an abstract in the text notation, such as "(1, f32[B,3])". A refusal gives the offset: a ValueError for
+/// malformed text, a TypeError for a member that its container cannot hold.
 constexpr outcome<abstract> try_parse(text_view source) {
   abstract result;
-  text problem = detail::read_abstract(source, result);
-  if (problem.empty()) return result;
-  return refusal{error_kind::value, detail::moved(problem)};
+  detail::notation_reader reader(source);
+  reader.read(parts_of(result));
+  reader.expect_end();
+  if (reader.failed()) return detail::unreadable(source, reader);
+  return result;
 }
 
 /// `try_parse`, but throws `error`.

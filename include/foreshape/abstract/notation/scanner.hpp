@@ -32,8 +32,8 @@ class notation_scanner {
 
   /// How far reading has got, or where the problem is.
   [[nodiscard]] constexpr std::size_t position() const { return position_; }
-  [[nodiscard]] constexpr bool failed() const { return !problem_.empty(); }
-  [[nodiscard]] constexpr const text& problem() const { return problem_; }
+  [[nodiscard]] constexpr bool failed() const { return !problem_.message.empty(); }
+  [[nodiscard]] constexpr const refusal& problem() const { return problem_; }
 
   constexpr void expect_end() {
     peek();
@@ -64,9 +64,9 @@ class notation_scanner {
 
   constexpr void fail(const text& complaint) { fail_at(position_, complaint); }
 
-  constexpr void fail_at(std::size_t position, const text& complaint) {
+  constexpr void fail_at(std::size_t position, const text& complaint, error_kind kind = error_kind::value) {
     if (failed()) return;
-    problem_ = complaint;
+    problem_ = {kind, complaint};
     size_ = position_ = position;
   }
 
@@ -270,7 +270,7 @@ class notation_scanner {
   const char* source_;
   std::size_t size_;
   std::size_t position_ = 0;
-  text problem_;
+  refusal problem_;
 };
 
 }  // namespace foreshape::detail

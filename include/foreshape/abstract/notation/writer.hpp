@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "foreshape/abstract/abstract.hpp"
+#include "foreshape/abstract/keys.hpp"
 #include "foreshape/abstract/notation/decimal.hpp"
 
 namespace foreshape {
@@ -71,13 +72,20 @@ constexpr void append_tensor(text& out, const tensor_info& tensor) {
   out += '}';
 }
 
-constexpr void append_abstract(text& out, const abstract& whole);
+constexpr void append_abstract(text& out, const abstract& whole, bool is_brief);
 
-constexpr void append_items(text& out, const char* opening, const abstract& whole, const char* closing) {
+/// A brief text has only the two ends of a long container.
+constexpr void append_items(text& out, const char* opening, const abstract& whole, const char* closing, bool is_brief) {
+  constexpr std::size_t items_at_each_end = 6;
+  const std::size_t count = whole.items().size();
   out += opening;
-  for (std::size_t i = 0; i < whole.items().size(); ++i) {
+  for (std::size_t i = 0; i < count; ++i) {
+    if (is_brief && i == items_at_each_end && count > 3 * items_at_each_end) {
+      out += ", ...";
+      i = count - items_at_each_end;
+    }
     if (i > 0) out += whole.kind() == abstract_kind::dict && i % 2 == 1 ? ": " : ", ";
-    append_abstract(out, whole.items()[i]);
+    append_abstract(out, whole.items()[i], is_brief);
   }
   out += closing;
 }
@@ -92,7 +100,7 @@ constexpr void append_name(text& out, const char* opening, const abstract_parts&
   out += closing;
 }
 
-constexpr void append_abstract(text& out, const abstract& whole) {
+constexpr void append_abstract(text& out, const abstract& whole, bool is_brief) {
   const abstract_parts& parts = parts_of(whole);
   switch (parts.kind) {
     case abstract_kind::any: out += "any"; return;
@@ -113,14 +121,28 @@ constexpr void append_abstract(text& out, const abstract& whole) {
       append_tensor(out, parts.info);
       out += ')';
       return;
-    case abstract_kind::tuple: return append_items(out, "(", whole, parts.items.size() == 1 ? ",)" : ")");
-    case abstract_kind::list: return append_items(out, "[", whole, "]");
-    case abstract_kind::dynamic_tuple: return append_items(out, "tuple<", whole, "...>");
-    case abstract_kind::dynamic_list: return append_items(out, "list<", whole, "...>");
-    case abstract_kind::dict: return append_items(out, "{", whole, "}");
-    case abstract_kind::slice: return append_items(out, "slice(", whole, ")");
-    case abstract_kind::keyword: append_name(out, "kw(", parts, ", "); return append_items(out, "", whole, ")");
+    case abstract_kind::tuple: return append_items(out, "(", whole, parts.items.size() == 1 ? ",)" : ")", is_brief);
+    case abstract_kind::list: return append_items(out, "[", whole, "]", is_brief);
+    case abstract_kind::dynamic_tuple: return append_items(out, "tuple<", whole, "...>", is_brief);
+    case abstract_kind::dynamic_list: return append_items(out, "list<", whole, "...>", is_brief);
+    case abstract_kind::dict:
+      return append_items(out, needs_strict_keys(whole) ? "strict{" : "{", whole, "}", is_brief);
+    case abstract_kind::slice: return append_items(out, "slice(", whole, ")", is_brief);
+    case abstract_kind::keyword:
+      append_name(out, "kw(", parts, ", ");
+      return append_items(out, "", whole, ")", is_brief);
   }
+}
+
+/// An abstract for a message. A huge one would bury the sentence, so its middle is left out.
+constexpr text abbreviated(const abstract& whole) {
+  constexpr std::size_t longest = 200;
+  text out;
+  append_abstract(out, whole, true);
+  if (out.size() <= longest) return out;
+  const text_view written = out;
+  return format_message("{} ... {}",
+                        {written.part(0, longest / 2), written.part(out.size() - longest / 2, out.size())});
 }
 
 }  // namespace detail
@@ -135,8 +157,15 @@ constexpr text to_string(const tensor_info& tensor) {
 /// The abstract in the text notation, unabbreviated and without its conditions. `parse` reads it back.
 constexpr text to_string(const abstract& whole) {
   text out;
-  detail::append_abstract(out, whole);
+  detail::append_abstract(out, whole, false);
   return out;
+}
+
+/// Streams an abstract, typed or not, in the text notation.
+template <class Stream, detail::any_abstract Abstract>
+  requires requires(Stream& stream) { stream.rdbuf(); }
+Stream& operator<<(Stream& stream, const Abstract& whole) {
+  return stream << to_string(abstract(whole));
 }
 
 }  // namespace foreshape

@@ -1,0 +1,47 @@
+#pragma once
+
+// Forgetting constants.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/abstract/abstract.hpp"
+
+namespace foreshape::detail {
+
+enum class forgetting : std::uint8_t {
+  contents,              // of tensors
+  contents_and_scalars,  // bools, numbers and strings too
+};
+
+constexpr void forget_contents(tensor_info& described) {
+  if (!described.has_contents) return;
+  described.has_contents = false;
+  described.elements = {};
+}
+
+constexpr void forget_name(abstract_parts& parts) {
+  parts.has_name = false;
+  parts.name = text();
+}
+
+/// Broadens at every depth. A dict's keys stay.
+constexpr void forget(abstract& whole, forgetting forgotten) {
+  abstract_parts& parts = parts_of(whole);
+  const bool forgets_scalars = forgotten == forgetting::contents_and_scalars;
+  if (parts.kind != abstract_kind::scalar || forgets_scalars) forget_contents(parts.info);
+  if (parts.kind == abstract_kind::string && forgets_scalars) forget_name(parts);
+  const std::size_t step = parts.kind == abstract_kind::dict ? 2 : 1;
+  for (std::size_t i = step - 1; i < parts.items.size(); i += step) {
+    forget(parts.items[i], forgotten);
+  }
+}
+
+/// Whether it may describe the items of a dynamic-length sequence.
+constexpr bool is_element(const abstract& candidate) {
+  abstract broadened = candidate;
+  forget(broadened, forgetting::contents_and_scalars);
+  return candidate.kind() != abstract_kind::dict && broadened == candidate;
+}
+
+}  // namespace foreshape::detail

@@ -1,0 +1,173 @@
+#pragma once
+
+// The rules of dicts and keyword arguments.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/abstract/keys.hpp"
+#include "foreshape/rules/arguments.hpp"
+
+namespace foreshape::detail::rules {
+
+/// Requires that each of `keys` may be a key. A wrong kind is reported before any NaN.
+constexpr bool require_keys(rule_context& check, array_view<abstract> keys, std::size_t step = 1) {
+  key_fault worst = key_fault::none;
+  std::size_t offender = 0;
+  for (std::size_t i = 0; i < keys.size(); i += step) {
+    const key_fault fault = fault_of_key(keys[i]);
+    if (fault <= worst) continue;
+    worst = fault;
+    offender = i;
+  }
+  if (worst == key_fault::none) return !check.failed();
+  return check.fail(error_kind_of(worst), "{} is no key: {}", {abbreviated(keys[offender]), describe(worst)});
+}
+
+constexpr bool require_dict(rule_context& check, const abstract& operand) {
+  return operand.kind() == abstract_kind::dict || wrong_kind(check, "the first operand", "a dict", operand);
+}
+
+constexpr abstract make_dict(rule_context& check, key_matching matching, const abstract& keys, const abstract& values) {
+  if (!is_fixed_sequence(keys.kind())) wrong_kind(check, "the keys", "a tuple or a list of fixed length", keys);
+  if (!is_fixed_sequence(values.kind())) wrong_kind(check, "the values", "a tuple or a list of fixed length", values);
+  const std::size_t count = keys.items().size();
+  if (require_keys(check, keys.items()) && count != values.items().size()) {
+    check.fail(error_kind::value, "there must be one value for each key, but {} != {}", {values.items().size(), count});
+  }
+  if (check.failed()) return {};
+  dynamic_array<abstract> items;
+  items.reserve(2 * count);
+  for (std::size_t i = 0; i < count; ++i) {
+    items.push_back(keys.items()[i]);
+    items.push_back(values.items()[i]);
+  }
+  merge_repeated_keys(items, matching);
+  return of_kind(abstract_kind::dict, moved(items));
+}
+
+constexpr abstract unpack(rule_context& check, key_matching matching, const abstract& source, const abstract* values) {
+  if (values != nullptr) return make_dict(check, matching, source, *values);
+  require_dict(check, source);
+  return source;
+}
+
+constexpr abstract dict_of(rule_context& check, key_matching matching, array_view<abstract> entries) {
+  dynamic_array<abstract> items;
+  for (const abstract& next : entries) {
+    const bool is_pair = next.kind() == abstract_kind::tuple && next.items().size() == 2;
+    if (next.kind() == abstract_kind::keyword) {
+      items.push_back(abstract::string_of(next.name()));
+    } else if (!is_pair && next.kind() != abstract_kind::dict) {
+      wrong_kind(check, "each entry", "a keyword argument, a tuple of a key and a value, or an unpack", next);
+      return {};
+    }
+    for (const abstract& item : next.items()) {
+      items.push_back(item);
+    }
+  }
+  if (require_keys(check, items, 2)) merge_repeated_keys(items, matching);
+  return of_kind(abstract_kind::dict, moved(items));
+}
+
+struct key_search {
+  std::size_t matches = 0;
+  std::size_t value_position = 0;  // among the dict's items
+};
+
+constexpr key_search search_key(rule_context& check, key_matching matching, const abstract& table,
+                                const abstract& key) {
+  key_search found;
+  if (!require_dict(check, table) || !require_keys(check, {&key, 1})) return found;
+  const abstract* const items = table.items().begin();
+  for (std::size_t i = 0, count = table.items().size(); i < count; i += 2) {
+    if (same_key(items[i], key, matching)) found = {found.matches + 1, i + 1};
+  }
+  return found;
+}
+
+/// The position of the key's value among the dict's items; 0 if there is none.
+constexpr std::size_t find_value(rule_context& check, key_matching matching, const abstract& table,
+                                 const abstract& key) {
+  const key_search found = search_key(check, matching, table, key);
+  if (found.matches > 1)
+    check.fail(error_kind::value, "{} entries match the key {}", {found.matches, abbreviated(key)});
+  return found.value_position;
+}
+
+constexpr abstract dict_getitem(rule_context& check, key_matching matching, const abstract& table,
+                                const abstract& key) {
+  const std::size_t position = find_value(check, matching, table, key);
+  if (position != 0) return table.items()[position];
+  check.fail(error_kind::key, "there is no key {}", {abbreviated(key)});
+  return {};
+}
+
+constexpr abstract dict_get(rule_context& check, key_matching matching, const abstract& table, const abstract& key,
+                            const abstract* fallback) {
+  const std::size_t position = find_value(check, matching, table, key);
+  if (position != 0) return table.items()[position];
+  if (fallback != nullptr) return *fallback;
+  return of_kind(abstract_kind::none);
+}
+
+constexpr abstract dict_contains(rule_context& check, key_matching matching, const abstract& table,
+                                 const abstract& key) {
+  return bool_of(search_key(check, matching, table, key).matches > 0);
+}
+
+constexpr abstract dict_setitem(rule_context& check, key_matching matching, const abstract& table, const abstract& key,
+                                const abstract& value) {
+  const std::size_t position = find_value(check, matching, table, key);
+  abstract result = table;
+  dynamic_array<abstract>& items = parts_of(result).items;
+  if (position == 0) {
+    items.push_back(as_member(key));
+    items.push_back(as_member(value));
+  } else {
+    items[position] = as_member(value);
+  }
+  return result;
+}
+
+enum class dict_view : std::uint8_t { keys, values, pairs };
+
+constexpr abstract view_dict(rule_context& check, dict_view wanted, const abstract& table) {
+  if (!require_dict(check, table)) return {};
+  const dynamic_array<abstract>& items = table.items();
+  dynamic_array<abstract> viewed;
+  viewed.reserve(items.size() / 2);
+  for (std::size_t i = 0; i < items.size(); i += 2) {
+    if (wanted == dict_view::pairs) {
+      viewed.push_back(abstract::tuple_of({items[i], items[i + 1]}));
+    } else {
+      viewed.push_back(items[wanted == dict_view::keys ? i : i + 1]);
+    }
+  }
+  return of_kind(wanted == dict_view::pairs ? abstract_kind::list : abstract_kind::tuple, moved(viewed));
+}
+
+constexpr abstract named_keyword(rule_context&, text_view name, const abstract& payload) {
+  return abstract(abstract_parts{
+      .kind = abstract_kind::keyword, .has_name = true, .name = text(name), .items = {as_member(payload)}});
+}
+
+constexpr abstract make_keyword_arg(rule_context& check, const abstract& name, const abstract& payload) {
+  if (!is_constant_string(name)) wrong_kind(check, "the name", "a constant string", name);
+  return named_keyword(check, name.name(), payload);
+}
+
+/// With a second operand, the first is the name that the keyword argument must have.
+constexpr abstract extract_keyword_arg(rule_context& check, const abstract& first, const abstract* second) {
+  const bool has_name = second != nullptr;
+  const abstract& argument = has_name ? *second : first;
+  if (has_name && !is_constant_string(first)) wrong_kind(check, "the name", "a constant string", first);
+  if (argument.kind() != abstract_kind::keyword) wrong_kind(check, "the last operand", "a keyword argument", argument);
+  if (has_name && first.name() != argument.name()) {
+    check.fail(error_kind::key, "the keyword argument is not called {}", {abbreviated(first)});
+  }
+  if (check.failed()) return {};
+  return argument.items()[0];
+}
+
+}  // namespace foreshape::detail::rules
