@@ -3,12 +3,20 @@
 // Every family of tensor ops. A new family adds its include and its table.
 
 #include "foreshape/onnx/op_call.hpp"
+#include "foreshape/onnx/ops/attention.hpp"
 #include "foreshape/onnx/ops/constant.hpp"
+#include "foreshape/onnx/ops/convolution.hpp"
+#include "foreshape/onnx/ops/matmul.hpp"
+#include "foreshape/onnx/ops/normalization.hpp"
+#include "foreshape/onnx/ops/pooling.hpp"
+#include "foreshape/onnx/ops/recurrent.hpp"
+#include "foreshape/onnx/ops/resize.hpp"
 
 namespace foreshape::detail::onnx {
 
 inline constexpr adapter_table adapter_tables[] = {
-    constant_adapters,
+    constant_adapters,      attention_adapters, convolution_adapters, matmul_adapters,
+    normalization_adapters, pooling_adapters,   recurrent_adapters,   resize_adapters,
 };
 
 }  // namespace foreshape::detail::onnx
