@@ -8,6 +8,7 @@
 #include "foreshape/typed/bindings.hpp"
 #include "foreshape/typed/expect.hpp"
 #include "foreshape/typed/ops/elementwise.hpp"
+#include "foreshape/typed/ops/layout.hpp"
 #include "foreshape/typed/ops/nn.hpp"
 #include "foreshape/typed/ops/reduction.hpp"
 #include "foreshape/typed/tuple.hpp"

@@ -6,16 +6,21 @@
 #include "foreshape/onnx/ops/attention.hpp"
 #include "foreshape/onnx/ops/constant.hpp"
 #include "foreshape/onnx/ops/convolution.hpp"
+#include "foreshape/onnx/ops/indexing.hpp"
 #include "foreshape/onnx/ops/matmul.hpp"
 #include "foreshape/onnx/ops/normalization.hpp"
 #include "foreshape/onnx/ops/pooling.hpp"
+#include "foreshape/onnx/ops/rearrange.hpp"
 #include "foreshape/onnx/ops/recurrent.hpp"
+#include "foreshape/onnx/ops/reshape.hpp"
 #include "foreshape/onnx/ops/resize.hpp"
+#include "foreshape/onnx/ops/slice.hpp"
 
 namespace foreshape::detail::onnx {
 
 inline constexpr adapter_table adapter_tables[] = {
-    constant_adapters,      attention_adapters, convolution_adapters, matmul_adapters,
+    constant_adapters,      indexing_adapters,  rearrange_adapters,   reshape_adapters,
+    slice_adapters,         attention_adapters, convolution_adapters, matmul_adapters,
     normalization_adapters, pooling_adapters,   recurrent_adapters,   resize_adapters,
 };
 

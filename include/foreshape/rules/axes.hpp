@@ -38,18 +38,6 @@ constexpr tensor_info unranked_result(rule_context& check, dtype type) {
   return {type};
 }
 
-/// The shape of `operand`, which must have `rank` dims. `what` names it, as in "the table".
-constexpr shape shape_of_rank(rule_context& check, const tensor_info& operand, std::size_t rank, const char* what) {
-  if (!operand.has_rank()) {
-    check.unranked_fits({}, static_cast<std::int64_t>(rank));
-  } else if (operand.rank() == rank) {
-    return operand.dims;
-  } else {
-    check.fail(error_kind::value, "{} must have rank {}, not {}", {what, rank, operand.rank()});
-  }
-  return shape::filled(rank);
-}
-
 /// The site of a check on one axis.
 constexpr site on_axis(std::size_t axis, int argument = -1) {
   return {argument, static_cast<int>(axis)};

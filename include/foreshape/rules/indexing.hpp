@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "foreshape/rules/axes.hpp"
+#include "foreshape/rules/operand_shape.hpp"
 #include "foreshape/rules/reshape.hpp"
 #include "foreshape/rules/slice.hpp"
 
@@ -42,7 +43,7 @@ constexpr tensor_info index_select(rule_context& check, std::int64_t axis, const
 
 constexpr tensor_info embedding(rule_context& check, const tensor_info& ids, const tensor_info& table) {
   check.dtype_in(ids.type, dtypes::indices, "the ids");
-  return take(check, 0, {table.type, shape_of_rank(check, table, 2, "the table")}, ids);
+  return take(check, 0, {table.type, dims_of_rank(check, table.dims, 2, "the table", 1)}, ids);
 }
 
 /// One element of `input` for each of `indices`, which replace its coordinate on `axis`.
@@ -51,8 +52,8 @@ constexpr tensor_info gather(rule_context& check, std::int64_t axis, const tenso
   check.dtype_in(indices.type, dtypes::indices, "the indices");
   if (!input.has_rank() && !indices.has_rank()) return unranked_result(check, input.type);
   const std::size_t rank = input.has_rank() ? input.rank() : indices.rank();
-  const shape source = shape_of_rank(check, input, rank, "the input");
-  tensor_info result{input.type, shape_of_rank(check, indices, rank, "the indices")};
+  const shape source = dims_of_rank(check, input.dims, rank, "the input", 0);
+  tensor_info result{input.type, dims_of_rank(check, indices.dims, rank, "the indices", 1)};
   const std::size_t position = check.axis(axis, rank);
   for (std::size_t other = 0; other < rank && !check.failed(); ++other) {
     if (other == position) {
@@ -72,7 +73,7 @@ constexpr tensor_info scatter(rule_context& check, std::int64_t axis, const tens
   shape written = gather(check, axis, input, indices).dims;
   if (!written.has_rank() && source.has_rank()) written = shape::filled(source.rank());
   if (check.failed() || !written.has_rank()) return result;
-  const shape available = shape_of_rank(check, source, written.rank(), "the source");
+  const shape available = dims_of_rank(check, source.dims, written.rank(), "the source", 2);
   for (std::size_t other = 0; other < written.rank(); ++other) {
     check.at_most(written[other], available[other], "the indices must not be larger than the source",
                   on_axis(other, 2));

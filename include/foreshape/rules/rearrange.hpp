@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "foreshape/rules/axes.hpp"
+#include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape::detail::rules {
 
@@ -15,7 +16,7 @@ constexpr tensor_info permute(rule_context& check, array_view<std::int64_t> orde
   }
   distinct_axes(check, order, order.size());
   if (check.failed()) return {};
-  if (!input.has_rank()) return {input.type, shape_of_rank(check, input, order.size(), "the input")};
+  if (!input.has_rank()) return {input.type, dims_of_rank(check, input.dims, order.size(), "the input", 0)};
   tensor_info result{input.type, shape()};
   result.dims.reserve(order.size());
   for (const std::int64_t axis : order) {
@@ -135,12 +136,7 @@ constexpr tensor_info reflection_pad(rule_context& check, array_view<dimension> 
 /// Requires a positive `factor` and an input that ends in channels, height and width. False if there is no such axis.
 constexpr bool has_pixel_axes(rule_context& check, std::int64_t factor, const tensor_info& input) {
   if (factor < 1) return check.fail(error_kind::value, "the factor must be positive, not {}", {factor});
-  if (!input.has_rank()) {
-    check.unranked_fits();
-    return false;
-  }
-  return input.rank() >= 3 ||
-         check.fail(error_kind::value, "the input must have rank 3 or more, not {}", {input.rank()});
+  return has_rank_at_least(check, input.dims, 3, "the input", 0);
 }
 
 constexpr tensor_info pixel_shuffle(rule_context& check, std::int64_t factor, const tensor_info& input) {

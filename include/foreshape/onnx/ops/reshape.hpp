@@ -1,0 +1,132 @@
+#pragma once
+
+// The ops that read a shape, or change one and leave the elements in their order.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/onnx/op_call.hpp"
+#include "foreshape/onnx/ops/computed_sizes.hpp"
+#include "foreshape/rules/contents/layout.hpp"
+#include "foreshape/rules/reshape.hpp"
+#include "foreshape/rules/reshape_target.hpp"
+
+namespace foreshape::detail::onnx {
+
+inline void infer_shape(op_call& call) {
+  const tensor_info& input = call.input(0);
+  const std::int64_t start = call.int_attribute("start", 0);
+  const std::int64_t end = call.int_attribute("end", int64_max);
+  if (!input.has_rank()) return call.set_output({dtype::i64, shape::filled(1)});
+  const auto position = [&](std::int64_t bound) {
+    const auto rank = static_cast<std::int64_t>(input.rank());
+    return static_cast<std::size_t>(rules::locate_bound(call.check, bound, rank).position.number());
+  };
+  call.set_output(rules::vector_of_dims(input.dims.part(position(start), position(end))));
+}
+
+inline void infer_size(op_call& call) {
+  tensor_info result{dtype::i64, shape()};
+  rules::set_filled(result, element::integer(call.input(0).dims.element_count()));
+  call.set_output(moved(result));
+}
+
+/// Sets an output that has the elements of the first input, in their order.
+inline void set_reshaped_output(op_call& call, shape dims) {
+  tensor_info result{call.input(0).type, moved(dims)};
+  if (!call.check.failed()) rules::carry_reshaped(result, call.input(0));
+  set_sized_output(call, moved(result));
+}
+
+inline void infer_reshape(op_call& call) {
+  const tensor_info& input = call.input(0);
+  const auto target = call.dims("shape", 1, 5);
+  if (!target.is_known) return call.set_output({input.type});
+  const bool zero_copies = !call.bool_attribute("allowzero");
+  set_reshaped_output(call, rules::reshaped_by_contents(call.check, target.items, zero_copies, input.dims));
+}
+
+inline void infer_flatten(op_call& call) {
+  const tensor_info& input = call.input(0);
+  const std::int64_t axis = call.int_attribute("axis", 1);
+  if (!input.has_rank()) {
+    shape dims = shape::filled(2);
+    if (axis == 0) dims[0] = 1;
+    return set_reshaped_output(call, dims);
+  }
+  const std::size_t rank = input.rank();
+  const std::size_t cut = axis == static_cast<std::int64_t>(rank) ? rank : call.check.axis(axis, rank);
+  set_reshaped_output(call, {input.dims.product(0, cut), input.dims.product(cut, rank)});
+}
+
+/// The axes whose dim is not known to differ from 1.
+inline dynamic_array<std::int64_t> squeezable_axes(const rule_context& check, const shape& dims) {
+  dynamic_array<std::int64_t> axes;
+  for (std::size_t axis = 0; axis < dims.rank(); ++axis) {
+    if (!check.proves(relation::not_equal, dims[axis], 1)) axes.push_back(static_cast<std::int64_t>(axis));
+  }
+  return axes;
+}
+
+/// Unlike PyTorch, ONNX requires each of `axes` to be 1, and lets one come twice.
+inline shape squeezed_on(rule_context& check, array_view<std::int64_t> axes, const shape& dims) {
+  if (axes.empty()) return dims;
+  tensor_info ones{dtype::unknown, dims};
+  dynamic_array<std::int64_t> positions;
+  rules::axis_set seen;
+  for (const std::int64_t axis : axes) {
+    const std::size_t position = check.axis(axis, dims.rank());
+    if (check.failed() || seen.contains(position)) continue;
+    seen.members |= std::uint64_t{1} << position;
+    check.equal(dims[position], 1, "a squeezed dim must be 1", rules::on_axis(position, 0));
+    ones.dims[position] = 1;
+    positions.push_back(axis);
+  }
+  return rules::squeeze(check, positions, ones).dims;
+}
+
+inline void infer_squeeze(op_call& call) {
+  const tensor_info& input = call.input(0);
+  auto axes = call.integers("axes", 1, 13);
+  if (!input.has_rank()) return call.set_output({input.type});
+  if (axes.items.empty()) {
+    const dynamic_array<std::int64_t> candidates = squeezable_axes(call.check, input.dims);
+    if (axes.is_absent) {
+      for (const std::int64_t axis : candidates) {
+        const dimension& size = input.dims[static_cast<std::size_t>(axis)];
+        if (!call.check.proves(relation::equal, size, 1)) return call.set_output({input.type});
+      }
+    } else if (axes.is_known) {
+      // Runtimes differ on whether an empty list means no axis or all.
+      if (!candidates.empty()) return call.set_output({input.type});
+    } else {
+      const std::size_t count = call.dims(1).items.size();
+      if (count > candidates.size()) {
+        call.check.fail(error_kind::value, "{} axes are squeezed, but only {} may be 1", {count, candidates.size()});
+      }
+      if (count == 0 || call.check.failed()) return call.set_output({input.type});
+      if (count < candidates.size()) return set_reshaped_output(call, shape::filled(input.rank() - count));
+    }
+    axes.items = candidates;
+  }
+  set_reshaped_output(call, squeezed_on(call.check, axes.items, input.dims));
+}
+
+inline void infer_unsqueeze(op_call& call) {
+  const tensor_info& input = call.input(0);
+  const auto axes = call.integers("axes", 1, 13);
+  if (axes.is_absent) call.check.fail(error_kind::value, "axes must be given");
+  if (axes.is_known) return set_reshaped_output(call, rules::unsqueeze(call.check, axes.items, input).dims);
+  const auto unknown_axes = call.dims(1);
+  if (!unknown_axes.is_known || !input.has_rank()) return call.set_output({input.type});
+  shape dims = shape::filled(input.rank() + unknown_axes.items.size());
+  if (input.dims.element_count() == 1) dims = shape::filled(dims.rank(), 1);
+  set_reshaped_output(call, dims);
+}
+
+inline constexpr adapter reshape_adapters[] = {
+    {"Flatten", infer_flatten}, {"Reshape", infer_reshape}, {"Shape", infer_shape},
+    {"Size", infer_size},       {"Squeeze", infer_squeeze}, {"Unsqueeze", infer_unsqueeze},
+};
+
+}  // namespace foreshape::detail::onnx
