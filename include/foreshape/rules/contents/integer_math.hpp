@@ -1,0 +1,155 @@
+#pragma once
+
+// Integer arithmetic as a runtime does it, on numbers and formulas: within a dtype, and with C's division.
+
+#include <cstdint>
+
+#include "foreshape/core/dtype.hpp"
+#include "foreshape/core/rule_context.hpp"
+
+namespace foreshape::detail::element_math {
+
+/// The values of a bool or an integer dtype, as far as a dim can hold them.
+constexpr interval range_of(dtype type) {
+  if (type == dtype::boolean) return {0, 1};
+  const int unused_bits = 64 - bit_width(type);
+  if (dtypes::signed_integers.contains(type)) return {int64_min >> unused_bits, int64_max >> unused_bits};
+  return {0, unused_bits == 0 ? int64_max : int64_max >> (unused_bits - 1)};
+}
+
+constexpr std::int64_t magnitude(std::int64_t value) {
+  return value < 0 ? saturated_product(value, -1) : value;
+}
+
+/// Whether `value` is from `-most` to `most` while each product of names in it is at most `ordinary`. With an
+/// `ordinary` of 0, only the names' own bounds count.
+constexpr bool stays_within(const dimension& value, std::int64_t most, std::int64_t ordinary) {
+  if (!value.is_symbolic()) return value.is_number() && value.number() >= -most && value.number() <= most;
+  const interval range = bounds(value);
+  if (range.lower > -most && range.upper < most) return true;
+  if (ordinary == 0 || range.lower >= most || range.upper <= -most) return false;
+  const polynomial whole(value);
+  std::int64_t reach = magnitude(whole.constant());
+  for (const term& member : whole.terms()) {
+    reach = saturated_sum(reach, saturated_product(magnitude(member.coefficient), ordinary));
+  }
+  return reach < most && !whole.is_too_complex();
+}
+
+/// Whether `left <= right` is known. Bounds settle most cases without the reasoner.
+constexpr bool known_at_most(const rule_context& check, const dimension& left, const dimension& right) {
+  if (left.is_unknown() || right.is_unknown()) return false;
+  const interval first = bounds(left);
+  const interval second = bounds(right);
+  if (first.upper <= second.lower) return true;
+  return first.lower <= second.upper && check.proves(relation::at_most, left, right);
+}
+
+/// `value` if `type` holds it, else unknown. A name has no upper bound as a rule, so in 32 and 64 bits a formula is
+/// kept if it fits at ordinary sizes. It is exact for as long as it fits: a limit that the manual states.
+constexpr dimension fitted(const rule_context& check, dtype type, const dimension& value) {
+  const interval range = range_of(type);
+  if (value.is_number() && value.number() >= range.lower && value.number() <= range.upper) return value;
+  if (!value.is_symbolic()) return dimension::unknown();
+  const int bits = bit_width(type);
+  bool fits = bits >= 32 && stays_within(value, range.upper, std::int64_t{1} << (bits / 2)) &&
+              (range.lower < 0 || known_at_most(check, 0, value));
+  if (!fits && bits < 64) fits = known_at_most(check, range.lower, value) && known_at_most(check, value, range.upper);
+  if (fits) return value;
+  return dimension::unknown();
+}
+
+/// `value` converted to the integer `type`, which drops the higher bits.
+constexpr dimension wrapped(const rule_context& check, dtype type, const dimension& value) {
+  dimension kept = fitted(check, type, value);
+  if (!kept.is_unknown() || value.is_unknown() || bit_width(type) == 64) return kept;
+  const std::int64_t lowest = range_of(type).lower;
+  const std::int64_t modulus = std::int64_t{1} << bit_width(type);
+  const dimension rest = (value % modulus - lowest) % modulus + lowest;
+  return rest.is_unknown() ? kept : rest;
+}
+
+constexpr dimension smaller(const rule_context& check, const dimension& left, const dimension& right) {
+  if (left.is_unknown() || right.is_unknown()) return dimension::unknown();
+  return check.simplify(min(left, right));
+}
+
+constexpr dimension larger(const rule_context& check, const dimension& left, const dimension& right) {
+  if (left.is_unknown() || right.is_unknown()) return dimension::unknown();
+  return check.simplify(max(left, right));
+}
+
+/// `left / right`, rounded toward zero.
+constexpr dimension truncated_quotient(const rule_context& check, const dimension& left, const dimension& right) {
+  if (left.is_unknown() || right.is_unknown() || right == 0) return dimension::unknown();
+  const bool by_positive = known_at_most(check, 0, right);
+  if (by_positive && known_at_most(check, 0, left)) return left / right;
+  dimension exact = exact_quotient(left, right);
+  if (!exact.is_unknown()) return exact;
+  if (by_positive) return larger(check, left, 0) / right - larger(check, -left, 0) / right;
+  if (known_at_most(check, right, 0)) return -truncated_quotient(check, left, -right);
+  return dimension::unknown();
+}
+
+/// 1 where `left < right` and 0 elsewhere: a number if that is decided, else a formula.
+constexpr dimension indicator_of_less(const rule_context& check, const dimension& left, const dimension& right) {
+  if (known_at_most(check, right, left)) return 0;
+  if (known_at_most(check, left + 1, right)) return 1;
+  return min(max(right - left, 0), 1);
+}
+
+/// 1 where `left != right` and 0 elsewhere.
+constexpr dimension indicator_of_unequal(const rule_context& check, const dimension& left, const dimension& right) {
+  if (left.is_unknown() || right.is_unknown()) return dimension::unknown();
+  if (left == right) return 0;
+  const interval first = bounds(left);
+  const interval second = bounds(right);
+  if (first.upper < second.lower || second.upper < first.lower) return 1;
+  if (check.proves(relation::not_equal, left, right)) return 1;
+  if (check.proves(relation::equal, left, right)) return 0;
+  return min(larger(check, left - right, right - left), 1);
+}
+
+/// `when_one` or `when_zero`, as an undecided `indicator` says.
+constexpr dimension blend(const rule_context& check, const dimension& indicator, const dimension& when_one,
+                          const dimension& when_zero) {
+  if (when_one.is_unknown() || when_zero.is_unknown()) return dimension::unknown();
+  // Exporters spell min and max as a comparison and a choice.
+  const dimension below = indicator_of_less(check, when_one, when_zero);
+  const dimension above = indicator_of_less(check, when_zero, when_one);
+  if (indicator == below || indicator == 1 - above) return smaller(check, when_one, when_zero);
+  if (indicator == above || indicator == 1 - below) return larger(check, when_one, when_zero);
+  return when_zero + indicator * (when_one - when_zero);
+}
+
+/// `base` to a power that is a number from 0 on.
+constexpr dimension whole_power(const dimension& base, const dimension& exponent) {
+  if (!exponent.is_number() || exponent.number() < 0 || exponent.number() > 62) return dimension::unknown();
+  dimension result = 1;
+  for (std::int64_t done = 0; done < exponent.number() && !result.is_unknown(); ++done) {
+    result = result * base;
+  }
+  return result;
+}
+
+/// The root of a square number, or of a product in which each factor comes twice; else unknown.
+constexpr dimension whole_root(const rule_context& check, const dimension& square) {
+  if (square.is_unknown()) return dimension::unknown();
+  const polynomial whole(square);
+  const std::int64_t coefficient = whole.terms().empty() ? whole.constant() : whole.terms()[0].coefficient;
+  std::int64_t numeric = 0;
+  for (std::int64_t bit = std::int64_t{1} << 30; bit > 0; bit /= 2) {
+    if ((numeric + bit) * (numeric + bit) <= coefficient) numeric += bit;
+  }
+  dimension root = numeric;
+  if (!whole.terms().empty()) {
+    const array_view<factor> factors = whole.factors_of(whole.terms()[0]);
+    for (std::size_t i = 0; i < factors.size(); i += 2) {
+      root = root * dim_of(factors[i].canonical);
+    }
+  }
+  if (root * root == square && known_at_most(check, 0, root)) return root;
+  return dimension::unknown();
+}
+
+}  // namespace foreshape::detail::element_math
