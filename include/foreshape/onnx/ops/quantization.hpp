@@ -1,0 +1,63 @@
+#pragma once
+
+// Conversions to and from quantized dtypes.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/onnx/op_call.hpp"
+#include "foreshape/rules/axes.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// Checks that the scale and the zero point serve the whole input, each slice along an axis, or each block along it.
+inline void check_granularity(op_call& call) {
+  const tensor_info& x = call.input(0);
+  const tensor_info& scale = call.input(1);
+  const std::int64_t block_size = call.int_attribute("block_size", 0);
+  if (block_size < 0) call.check.fail(error_kind::value, "block_size must not be negative, but is {}", {block_size});
+  // One scale serves the whole input whatever the axis, and files store it with rank 0 or 1.
+  if (!scale.has_rank() || (block_size == 0 && bounds(scale.dims.element_count()).lower <= 1)) return;
+  if (call.has_input(2)) {
+    call.check.merge(scale.dims, call.input(2).dims, "the zero point must have the shape of the scale", {2});
+  }
+  if (!x.has_rank()) return;
+  const std::size_t axis = call.check.axis(call.int_attribute("axis", 1), x.rank());
+  if (call.check.failed()) return;
+  if (block_size == 0) {
+    call.check.merge(scale.dims, {x.dims[axis]}, "there must be one scale, or one for each slice along the axis", {1});
+  } else {
+    shape blocks = x.dims;
+    blocks[axis] = -(-blocks[axis] / block_size);
+    call.check.merge(scale.dims, blocks, "there must be one scale for each block", {1});
+  }
+}
+
+inline void infer_quantize_linear(op_call& call) {
+  dtype type = call.dtype_attribute("output_dtype", call.has_input(2) ? dtype::unknown : dtype::u8);
+  if (call.has_input(2)) {
+    const dtype zero_type = call.input(2).type;
+    if (type == dtype::unknown) type = zero_type;
+    call.check.dtype_in(zero_type, type, "to match output_dtype, the zero point");
+  }
+  check_granularity(call);
+  call.set_output({type, call.input(0).dims});
+}
+
+inline void infer_dequantize_linear(op_call& call) {
+  const dtype type = call.dtype_attribute("output_dtype", call.opset() < 19 ? dtype::f32 : call.input(1).type);
+  check_granularity(call);
+  call.set_output({type, call.input(0).dims});
+}
+
+inline void infer_dynamic_quantize_linear(op_call& call) {
+  call.set_outputs({{dtype::u8, call.input(0).dims}, {dtype::f32, shape()}, {dtype::u8, shape()}});
+}
+
+inline constexpr adapter quantization_adapters[] = {
+    {"DequantizeLinear", infer_dequantize_linear},
+    {"DynamicQuantizeLinear", infer_dynamic_quantize_linear},
+    {"QuantizeLinear", infer_quantize_linear},
+};
+
+}  // namespace foreshape::detail::onnx
