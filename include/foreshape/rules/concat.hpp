@@ -182,7 +182,9 @@ constexpr abstract chunk(rule_context& check, std::int64_t axis, std::int64_t co
   if (length.is_number() && length != 0) return split_by_size(check, axis, size, input);
   if (count > max_listed_pieces) return some_pieces(with_length(check, axis, dimension::unknown(), input));
   if (!check.proves(relation::divisible, length, count)) {
-    check.at_most(size * (count - 1) + 1, length, "the dim must be long enough for the last chunk");
+    dimension least = 2;
+    if (count != 2) least = size * (count - 1) + 1;
+    check.at_most(least, length, "the dim must be long enough for the last chunk");
   }
   return tuple_of_pieces(pieces_of_size(check, axis, size, count, input));
 }

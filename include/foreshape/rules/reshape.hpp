@@ -43,12 +43,18 @@ constexpr shape reshaped(rule_context& check, array_view<dimension> target, cons
   if (check.failed()) return result;
   if (!source.has_rank()) check.unranked_fits();
 
+  if (inferred != none) result[inferred] = 1;
   shape from = source;
   shape to = result;
-  if (inferred != none) to[inferred] = 1;
   cancel_shared_dims(check, from, to);
-  const dimension available = from.element_count();
-  const dimension taken = to.element_count();
+  dimension available = from.element_count();
+  dimension taken = to.element_count();
+  const bool are_numbers = available.is_number() && taken.is_number();
+  if (are_numbers && (inferred == none ? available != taken : available % taken != 0)) {
+    // The message should show the counts that the user knows.
+    available = source.element_count();
+    taken = result.element_count();
+  }
   if (inferred == none) {
     if (source.has_rank()) check.equal(available, taken, "the element count must stay the same");
   } else {

@@ -109,7 +109,7 @@ inline constexpr op<"slice", detail::rules::slice, Axis, Start, End, Step> slice
 template <std::int64_t Axis, extent Start, extent Length>
 inline constexpr op<"narrow", detail::rules::narrow, Axis, Start, Length> narrow{};
 
-/// `select<1, -1>(x)`: Python's `x[:, -1]`.
+/// `select<1, -1>(x)`: Python's `x[:, -1]`. Qualify it, as `ops::select`, where POSIX's `select` is declared too.
 template <std::int64_t Axis, extent Index>
 inline constexpr op<"select", detail::rules::select, Axis, Index> select{};
 
