@@ -15,7 +15,7 @@ constexpr dimension transposed_size(rule_context& check, const window_geometry& 
                                     const dimension& kernel, const dimension& size, std::size_t axis) {
   if (geometry.pads_to_same) return size * along.stride;
   dimension spread = size * along.stride + (unpadded_span(along, kernel) + (along.output_padding - along.stride));
-  check.at_most(1, spread, "the padding must leave some output", {0, static_cast<int>(axis)});
+  check.at_most(0, spread, "the padding must not exceed the output", {0, static_cast<int>(axis)});
   return spread;
 }
 
@@ -45,8 +45,8 @@ constexpr shape convolution_shape(rule_context& check, conv_direction direction,
     const bool input_tells = has_rank_at_least(check, input, 3, "the input", 0);
     if (!input_tells && !has_rank_at_least(check, weight, 3, "the weight", 1)) return shape::unranked();
     const std::size_t known = input_tells ? rank : weight.rank();
-    const shape ranked_input = dims_of_rank(check, input, known, "the input", 0);
-    const shape ranked_weight = dims_of_rank(check, weight, known, "like the input, the weight", 1);
+    const shape ranked_input = check.dims_of_rank(input, known, "the input", 0);
+    const shape ranked_weight = check.dims_of_rank(weight, known, "like the input, the weight", 1);
     return convolution_shape(check, direction, geometry, ranked_input, ranked_weight, bias);
   }
   const std::size_t channel_axis = geometry.channels_last ? rank - 1 : 1;

@@ -65,8 +65,7 @@ constexpr einsum_equation read_einsum(rule_context& check, text_view equation) {
 /// The position of the first `label`, or the size of `labels`.
 constexpr std::size_t label_position(text_view labels, char label) {
   std::size_t position = 0;
-  while (position < labels.size() && labels[position] != label)
-    ++position;
+  while (position < labels.size() && labels[position] != label) ++position;
   return position;
 }
 
@@ -80,7 +79,7 @@ struct einsum_sizes {
     const text_view own = term.labels;
     shape dims = shape::filled(own.size());
     if (!term.has_ellipsis) {
-      dims = dims_of_rank(check, operand, own.size(), ("the operand for " + term.labels).c_str(), argument);
+      dims = check.dims_of_rank(operand, own.size(), ("the operand for " + term.labels).c_str(), argument);
     } else if (has_rank_at_least(check, operand, own.size(), "an operand", argument) && operand.has_rank()) {
       const std::size_t after = operand.rank() - (own.size() - term.leading);
       ellipsis =

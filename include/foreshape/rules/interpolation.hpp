@@ -24,8 +24,7 @@ constexpr dimension scaled_formula(const dimension& size, double factor, scale_p
 
   const int bits = static_cast<int>(precision);
   double unit = 1;
-  while (factor * unit < static_cast<double>(std::int64_t{1} << (bits - 1)))
-    unit *= 2;
+  while (factor * unit < static_cast<double>(std::int64_t{1} << (bits - 1))) unit *= 2;
   const auto significand = static_cast<std::int64_t>(factor * unit);
   for (std::int64_t denominator = 2; denominator <= max_denominator; ++denominator) {
     const std::int64_t numerator = (static_cast<std::int64_t>(2 * factor * static_cast<double>(denominator)) + 1) / 2;
@@ -59,14 +58,14 @@ constexpr tensor_info interpolate(rule_context& check, array_view<dimension> siz
   const bool has_sizes = !sizes.empty() && sizes.size() <= 3;
   if (!has_sizes) return {input.type, with_spatial_sizes(check, sizes, 1, input.dims)};
   return {input.type,
-          with_spatial_sizes(check, sizes, 1, dims_of_rank(check, input.dims, sizes.size() + 2, "the input", 0))};
+          with_spatial_sizes(check, sizes, 1, check.dims_of_rank(input.dims, sizes.size() + 2, "the input", 0))};
 }
 
 /// One factor for all spatial dims, or one for each.
 constexpr tensor_info interpolate_by(rule_context& check, array_view<double> factors, const tensor_info& input) {
   check.dtype_in(input.type, dtypes::floats | dtype::u8, "the input");
   shape dims = input.dims;
-  if (factors.size() != 1) dims = dims_of_rank(check, dims, factors.size() + 2, "the input", 0);
+  if (factors.size() != 1) dims = check.dims_of_rank(dims, factors.size() + 2, "the input", 0);
   if (!require_layer_rank(check, dims, "the input") || !has_rank_at_least(check, dims, 3, "the input", 0)) {
     return {input.type};
   }

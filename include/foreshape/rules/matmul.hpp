@@ -51,7 +51,7 @@ constexpr dtype layer_dtype(rule_context& check, dtype_set allowed, const tensor
 constexpr tensor_info linear(rule_context& check, const tensor_info& input, const tensor_info& weight,
                              const tensor_info* bias) {
   tensor_info result{layer_dtype(check, product_dtypes, input, weight, bias), input.dims};
-  shape matrix = dims_of_rank(check, weight.dims, 2, "the weight", 1);
+  shape matrix = check.dims_of_rank(weight.dims, 2, "the weight", 1);
   if (bias != nullptr) {
     matrix[0] = vector_length(check, bias->dims, matrix[0], "the bias must have one value per output feature", 2);
   }

@@ -11,7 +11,7 @@ namespace foreshape::detail::rules {
 constexpr shape pool_shape(rule_context& check, const window_geometry& geometry, const shape& input) {
   if (geometry.kernel.empty()) check.fail(error_kind::value, "the window needs a kernel");
   if (!input.has_rank() && geometry.kernel.size() > 1) {
-    return pool_shape(check, geometry, dims_of_rank(check, input, geometry.kernel.size() + 2, "the input", 0));
+    return pool_shape(check, geometry, check.dims_of_rank(input, geometry.kernel.size() + 2, "the input", 0));
   }
   shape result = input;
   if (!has_rank_at_least(check, input, 3, "the input", 0)) return result;
@@ -77,7 +77,7 @@ constexpr shape with_spatial_sizes(rule_context& check, array_view<dimension> si
 constexpr tensor_info adaptive_pool(rule_context& check, array_view<dimension> sizes, const tensor_info& input) {
   check.dtype_in(input.type, dtypes::floats, "the input");
   tensor_info result{input.type, with_spatial_sizes(check, sizes, 0, input.dims)};
-  if (input.rank() > sizes.size() + 2) dims_of_rank(check, input.dims, sizes.size() + 2, "the input", 0);
+  if (input.rank() > sizes.size() + 2) check.dims_of_rank(input.dims, sizes.size() + 2, "the input", 0);
   return result;
 }
 

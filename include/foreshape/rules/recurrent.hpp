@@ -29,7 +29,7 @@ struct recurrent_sizes {
 
   /// Checks an initial state, `[cells, batch, hidden]` or with the batch first, and learns from it.
   constexpr void add_state(rule_context& check, const shape& state, bool batch_first, int argument) {
-    const shape dims = dims_of_rank(check, state, 3, "an initial state", argument);
+    const shape dims = check.dims_of_rank(state, 3, "an initial state", argument);
     cells =
         check.merge(cells, dims[batch_first ? 1 : 0], "a state must have an entry per layer and direction", {argument});
     batch = check.merge(batch, dims[batch_first ? 0 : 1], "a state must have the input's batch size", {argument});
@@ -41,7 +41,7 @@ struct recurrent_sizes {
 constexpr recurrent_sizes read_recurrent_input(rule_context& check, const shape& input, bool batch_first,
                                                const dimension& features, const dimension& hidden,
                                                const dimension& cells) {
-  const shape dims = dims_of_rank(check, input, 3, "the input", 0);
+  const shape dims = check.dims_of_rank(input, 3, "the input", 0);
   check.equal(dims[2], features, "the input's last dim must equal the input size", {0});
   return {dims[batch_first ? 1 : 0], dims[batch_first ? 0 : 1], hidden, cells};
 }

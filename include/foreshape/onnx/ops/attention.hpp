@@ -17,7 +17,7 @@ inline shape dims_by_head(op_call& call, std::size_t position, const char* heads
     call.check.unranked_fits({argument});
     return shape::filled(4);
   }
-  if (dims.rank() != 3) return rules::dims_of_rank(call.check, dims, 4, "an input that is not of rank 3", argument);
+  if (dims.rank() != 3) return call.check.dims_of_rank(dims, 4, "an input that is not of rank 3", argument);
   const std::int64_t heads = call.int_attribute(heads_name);
   if (heads < 1) call.check.fail(error_kind::value, "{} must be positive, not {}", {heads_name, heads});
   call.check.divisible(dims[2], heads, "the last dim must split into the heads", {argument});
@@ -28,7 +28,7 @@ inline shape dims_by_head(op_call& call, std::size_t position, const char* heads
 inline shape after_cache(op_call& call, std::size_t position, shape fresh) {
   if (!call.has_input(position)) return fresh;
   const auto argument = static_cast<int>(position);
-  const shape past = rules::dims_of_rank(call.check, call.input(position).dims, 4, "a cache", argument);
+  const shape past = call.check.dims_of_rank(call.input(position).dims, 4, "a cache", argument);
   for (const int axis : {0, 1, 3}) {
     dimension& size = fresh[static_cast<std::size_t>(axis)];
     size = call.check.merge(size, past[static_cast<std::size_t>(axis)], "a cache must differ only in its length",
@@ -82,16 +82,16 @@ inline void infer_attention(op_call& call) {
 
 /// Its subgraphs keep the shape of the scores, so they do not matter here.
 inline void infer_flex_attention(op_call& call) {
-  const shape query = rules::dims_of_rank(call.check, call.input(0).dims, 4, "the query", 0);
-  const shape key = rules::dims_of_rank(call.check, call.input(1).dims, 4, "the key", 1);
-  const shape value = rules::dims_of_rank(call.check, call.input(2).dims, 4, "the value", 2);
+  const shape query = call.check.dims_of_rank(call.input(0).dims, 4, "the query", 0);
+  const shape key = call.check.dims_of_rank(call.input(1).dims, 4, "the key", 1);
+  const shape value = call.check.dims_of_rank(call.input(2).dims, 4, "the value", 2);
   call.set_output({call.input(0).type, attend_by_head(call.check, query, key, value).output});
 }
 
 inline void infer_linear_attention(op_call& call) {
   rule_context& check = call.check;
   for (const int argument : {0, 1, 2}) {
-    rules::dims_of_rank(check, call.input(static_cast<std::size_t>(argument)).dims, 3, "each of Q, K and V", argument);
+    check.dims_of_rank(call.input(static_cast<std::size_t>(argument)).dims, 3, "each of Q, K and V", argument);
   }
   const shape query = dims_by_head(call, 0, "q_num_heads");
   const shape key = dims_by_head(call, 1, "kv_num_heads");
@@ -115,8 +115,8 @@ inline void infer_rotary_embedding(op_call& call) {
   check.at_most(rotated, head_size, "rotary_embedding_dim must not exceed the head size", {0});
   const std::size_t cache_rank = call.has_input(3) ? 2 : 3;
   for (const int argument : {1, 2}) {
-    const shape cache = rules::dims_of_rank(check, call.input(static_cast<std::size_t>(argument)).dims, cache_rank,
-                                            "a cache", argument);
+    const shape cache =
+        check.dims_of_rank(call.input(static_cast<std::size_t>(argument)).dims, cache_rank, "a cache", argument);
     check.at_most(rotated / 2, cache.back(), "a cache must have an angle per rotated pair", {argument});
   }
   call.set_output({call.input(0).type, call.input(0).dims});

@@ -94,8 +94,8 @@ inline void infer_deform_conv(op_call& call) {
 /// A depthwise convolution that keeps the length, with the last `kernel - 1` positions as its state.
 inline void infer_causal_conv_with_state(op_call& call) {
   rule_context& check = call.check;
-  shape dims = rules::dims_of_rank(check, call.input(0).dims, 3, "the input", 0);
-  const shape weight = rules::dims_of_rank(check, call.input(1).dims, 3, "the weight", 1);
+  shape dims = check.dims_of_rank(call.input(0).dims, 3, "the input", 0);
+  const shape weight = check.dims_of_rank(call.input(1).dims, 3, "the weight", 1);
   dims[1] = check.merge(dims[1], weight[0], "the weight must have one kernel per channel", {1});
   check.equal(weight[1], 1, "the weight's second dim must be 1", {1});
   check.at_most(1, weight[2], "the kernel must not be empty", {1});
@@ -113,7 +113,7 @@ inline void infer_causal_conv_with_state(op_call& call) {
 inline void infer_col2im(op_call& call) {
   rule_context& check = call.check;
   const tensor_info& input = call.input(0);
-  const shape columns = rules::dims_of_rank(check, input.dims, 3, "the input", 0);
+  const shape columns = check.dims_of_rank(input.dims, 3, "the input", 0);
   const list_argument<dimension> image = call.dims(1);
   const list_argument<dimension> block = call.dims(2);
   if (!image.is_known || !block.is_known) return call.set_output({input.type});

@@ -22,7 +22,7 @@ inline void infer_qlinear_matmul(op_call& call) {
 
 inline tensor_info gemm_operand(op_call& call, std::size_t position, const char* name, const char* transposed) {
   const tensor_info& operand = call.input(position);
-  shape dims = rules::dims_of_rank(call.check, operand.dims, 2, name, static_cast<int>(position));
+  shape dims = call.check.dims_of_rank(operand.dims, 2, name, static_cast<int>(position));
   if (call.bool_attribute(transposed)) return {operand.type, {dims[1], dims[0]}};
   return {operand.type, moved(dims)};
 }

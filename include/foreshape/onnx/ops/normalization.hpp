@@ -11,13 +11,14 @@ namespace foreshape::detail::onnx {
 /// In training, the further outputs are means and variances in turn.
 inline void infer_batch_normalization(op_call& call) {
   const tensor_info& input = call.input(0);
-  // A vector is a batch of one channel, and before opset 9 the parameters may vary with the position too.
-  const bool is_per_channel = input.rank() != 1 && call.bool_attribute("spatial", true);
-  if (is_per_channel) {
-    call.set_output({input.type, rules::channel_norm_shape(call.check, input.dims, call.inputs(1))});
-  } else {
-    call.set_output({input.type, input.dims});
+  shape dims = input.dims;
+  if (input.rank() == 1) {
+    // A vector is a batch of one channel.
+    rules::channel_norm_shape(call.check, {dims[0], 1}, call.inputs(1));
+  } else if (call.bool_attribute("spatial", true)) {
+    dims = rules::channel_norm_shape(call.check, moved(dims), call.inputs(1));
   }
+  call.set_output({input.type, moved(dims)});
   for (std::size_t output = 1; output < call.output_count(); ++output) {
     const tensor_info& statistic = call.input(output % 2 == 1 ? 3 : 4);
     call.set_output(output, {statistic.type, statistic.dims});
@@ -28,15 +29,20 @@ inline void infer_instance_normalization(op_call& call) {
   call.set_output(rules::instance_norm(call.check, call.input(0), &call.input(1), &call.input(2)));
 }
 
+/// The op is defined by a function that flattens the scale and the bias, so only their element counts matter.
 inline void infer_group_normalization(op_call& call) {
   const std::int64_t groups = call.int_attribute("num_groups");
   const tensor_info& input = call.input(0);
-  if (call.opset() >= 21) {
-    return call.set_output(rules::group_norm(call.check, groups, input, &call.input(1), &call.input(2)));
-  }
   rules::require_channel_groups(call.check, input.dims, groups);
-  rules::vector_length(call.check, call.input(1).dims, groups, "the scale must have one value per group", 1);
-  rules::vector_length(call.check, call.input(2).dims, groups, "the bias must have one value per group", 2);
+  for (const int argument : {1, 2}) {
+    const dimension count = call.input(static_cast<std::size_t>(argument)).dims.element_count();
+    if (call.opset() < 21) {
+      call.check.require(relation::expands_to, count, groups, "a parameter must have one value per group", {argument});
+    } else if (input.rank() >= 2) {
+      call.check.require(relation::expands_to, count, input.dims[1], "a parameter must have one value per channel",
+                         {argument});
+    }
+  }
   call.set_output({input.type, input.dims});
 }
 

@@ -63,7 +63,7 @@ inline void infer_max_unpool(op_call& call) {
       dims[axis] = rules::transposed_size(call.check, geometry, along, along.kernel, dims[axis], axis);
     }
   } else if (given.is_known) {
-    dims = rules::dims_of_rank(call.check, shape(given.items), dims.rank(), "output_shape", 2);
+    dims = call.check.dims_of_rank(shape(given.items), dims.rank(), "output_shape", 2);
   } else {
     dims = shape::filled(dims.rank());
   }
@@ -72,8 +72,8 @@ inline void infer_max_unpool(op_call& call) {
 
 /// `[regions, channels, height, width]`, for regions of `fields` numbers each.
 inline shape region_pool_dims(op_call& call, std::int64_t fields, std::int64_t height, std::int64_t width) {
-  const shape image = rules::dims_of_rank(call.check, call.input(0).dims, 4, "the input", 0);
-  const shape regions = rules::dims_of_rank(call.check, call.input(1).dims, 2, "rois", 1);
+  const shape image = call.check.dims_of_rank(call.input(0).dims, 4, "the input", 0);
+  const shape regions = call.check.dims_of_rank(call.input(1).dims, 2, "rois", 1);
   call.check.equal(regions[1], fields, "rois must have one region in each row", {1});
   return {regions[0], image[1], height, width};
 }

@@ -23,8 +23,8 @@ inline void infer_recurrent(op_call& call, std::int64_t gates) {
   enum position : std::uint8_t { x, w, r, bias, sequence_lens, initial_h, initial_c, peepholes };
   rule_context& check = call.check;
   const bool batch_first = call.bool_attribute("layout");
-  const shape weight = rules::dims_of_rank(check, call.input(w).dims, 3, "W", w);
-  dimension hidden = rules::dims_of_rank(check, call.input(r).dims, 3, "R", r)[2];
+  const shape weight = check.dims_of_rank(call.input(w).dims, 3, "W", w);
+  dimension hidden = check.dims_of_rank(call.input(r).dims, 3, "R", r)[2];
   if (call.has_attribute("hidden_size")) hidden = call.int_attribute("hidden_size");
   rules::recurrent_sizes sizes =
       rules::read_recurrent_input(check, call.input(x).dims, batch_first, weight[2], hidden, direction_count(call));

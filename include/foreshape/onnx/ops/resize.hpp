@@ -22,7 +22,7 @@ inline resize_target read_resize_target(op_call& call, const dimension& count) {
   const array_view<std::int64_t> given = call.ints_attribute("axes");
   if (!target.dims.has_rank()) {
     if (!given.empty() || !count.is_number() || static_cast<std::uint64_t>(count.number()) > max_rank) return target;
-    target.dims = rules::dims_of_rank(call.check, target.dims, static_cast<std::size_t>(count.number()), "", 0);
+    target.dims = call.check.dims_of_rank(target.dims, static_cast<std::size_t>(count.number()), "", 0);
   }
   for (std::size_t axis = 0; given.empty() && axis < target.dims.rank(); ++axis) {
     target.axes.push_back(axis);
@@ -132,8 +132,8 @@ inline void infer_grid_sample(op_call& call) {
   const shape& ranked = input.has_rank() ? input.dims : given_grid;
   if (!rules::has_rank_at_least(check, ranked, 3, "the input", 0)) return call.set_output({input.type});
   const std::size_t rank = ranked.rank();
-  const shape image = rules::dims_of_rank(check, input.dims, rank, "the input", 0);
-  const shape grid = rules::dims_of_rank(check, given_grid, rank, "like the input, the grid", 1);
+  const shape image = check.dims_of_rank(input.dims, rank, "the input", 0);
+  const shape grid = check.dims_of_rank(given_grid, rank, "like the input, the grid", 1);
   check.equal(grid.back(), static_cast<std::int64_t>(rank - 2), "the grid must have a coordinate per spatial dim", {1});
   shape dims{check.merge(image[0], grid[0], "the grid must have the input's batch size", {1}), image[1]};
   dims.append(grid.part(1, rank - 1));
@@ -143,7 +143,7 @@ inline void infer_grid_sample(op_call& call) {
 inline void infer_affine_grid(op_call& call) {
   rule_context& check = call.check;
   const dtype type = call.input(0).type;
-  const shape theta = rules::dims_of_rank(check, call.input(0).dims, 3, "theta", 0);
+  const shape theta = check.dims_of_rank(call.input(0).dims, 3, "theta", 0);
   const list_argument<dimension> size = call.dims(1);
   if (!size.is_known) return call.set_output({type});
   if (size.items.size() != 4 && size.items.size() != 5) {

@@ -35,8 +35,7 @@ inline rules::window_geometry read_window(op_call& call) {
 /// The dims of the first input, with the rank that `kernel_shape` implies if there is one.
 inline shape windowed_dims(op_call& call, const rules::window_geometry& geometry) {
   if (geometry.kernel.empty()) return call.input(0).dims;
-  return rules::dims_of_rank(call.check, call.input(0).dims, geometry.kernel.size() + 2,
-                             "to match kernel_shape, the input", 0);
+  return call.check.dims_of_rank(call.input(0).dims, geometry.kernel.size() + 2, "to match kernel_shape, the input", 0);
 }
 
 }  // namespace foreshape::detail::onnx
