@@ -87,7 +87,7 @@ constexpr dimension range_length(rule_context& check, const dimension& start, co
                                  const dimension& step) {
   if (!check.require(relation::not_equal, step, 0, "the step must not be 0")) return 0;
   if (check.proves(relation::at_most, 0, step)) return steps_within(check, end - start, step);
-  if (check.proves(relation::at_most, step, 0)) return steps_within(check, start - end, -max(step, -int64_max));
+  if (check.proves(relation::at_most, step, 0)) return steps_within(check, start - end, forward_step(step));
   return max(-((start - end) / step), 0);
 }
 

@@ -46,6 +46,12 @@ constexpr dimension steps_within(const rule_context& check, const dimension& dis
   return (length - 1) / step + 1;
 }
 
+/// The size of a negative step. That of -2^63 does not fit, and its neighbour goes as far.
+constexpr dimension forward_step(const dimension& step) {
+  if (step == int64_min) return int64_max;
+  return -step;
+}
+
 /// The length of Python's `[start:end:step]` over `size` items.
 constexpr dimension sliced_size(rule_context& check, const dimension& size, const dimension& start,
                                 const dimension& end, const dimension& step) {
@@ -53,7 +59,7 @@ constexpr dimension sliced_size(rule_context& check, const dimension& size, cons
   if (!check.proves(relation::at_most, 0, step)) {
     if (!check.proves(relation::at_most, step, 0)) return dimension::unknown();
     // Going backwards is going forwards over the reversed axis, where the bound b is -1-b.
-    return sliced_size(check, size, -1 - start, -1 - end, -max(step, -int64_max));
+    return sliced_size(check, size, -1 - start, -1 - end, forward_step(step));
   }
   const slice_bound first = locate_bound(check, start, size);
   const slice_bound last = locate_bound(check, end, size);

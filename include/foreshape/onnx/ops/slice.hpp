@@ -66,7 +66,7 @@ inline void infer_split(op_call& call) {
 /// Turns the bounds of one axis of a Slice into those that mean the same in Python.
 inline void translate_bounds(const op_call& call, const dimension& size, dimension& start, dimension& end,
                              const dimension& step) {
-  const bool is_backward = step != 1 && call.check.proves(relation::at_most, step, -1);
+  const bool is_backward = !call.check.proves(relation::at_most, 0, step);
   if (call.has_input(1) && call.optional_input(1)->type == dtype::i32 && !size.is_number()) {
     if (start == INT32_MAX) start = int64_max;
     if (end == INT32_MIN || end == -INT32_MAX) end = int64_min;
