@@ -81,6 +81,7 @@ TEST_CASE("einsum reads explicit and implicit equations") {
   CHECK(contract("i...j,...j->j...i", {"f32[2,5,1,3]", "f32[B,3]"}) == "f32[3,5,B,2]");
   CHECK(contract("ij,jk", {"f32[*]", "f32[3,4]"}) == "f32[?,4]");
   CHECK(contract("...j,jk", {"f32[*]", "f32[3,4]"}) == "f32[*]");
+  CHECK(contract(std::string(max_rank + 1, 'i').c_str(), {"f32[*]"}) == "ValueError");
   for (const char* wrong :
        {"ii", "i", "ijk", "ij,j", "ij->k", "ij->ii", "i.j", "......", "ij->i->j", "ij-", "ijk..."}) {
     INFO(wrong);

@@ -40,6 +40,7 @@ constexpr einsum_equation read_einsum(rule_context& check, text_view equation) {
     const char next = equation[i];
     if ((next >= 'a' && next <= 'z') || (next >= 'A' && next <= 'Z')) {
       term.labels += next;
+      if (term.labels.size() > max_rank) check.fail(error_kind::value, "a term has more than {} labels", {max_rank});
     } else if (!in_output && (next == ',' || equation.part(i, equation.size()).starts_with("->"))) {
       read.inputs.push_back(moved(term));
       term = {};
