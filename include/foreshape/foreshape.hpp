@@ -5,10 +5,12 @@
 // It comes first so that a compile error shows the shortest include chain.
 #include "foreshape/typed/op.hpp"
 
+#include "foreshape/typed/as_typed.hpp"
 #include "foreshape/typed/bindings.hpp"
 #include "foreshape/typed/expect.hpp"
+#include "foreshape/typed/fixed_point.hpp"
 #include "foreshape/typed/ops/elementwise.hpp"
 #include "foreshape/typed/ops/layout.hpp"
 #include "foreshape/typed/ops/nn.hpp"
 #include "foreshape/typed/ops/reduction.hpp"
-#include "foreshape/typed/tuple.hpp"
+#include "foreshape/typed/ops/structures.hpp"

@@ -108,4 +108,15 @@ struct tensor_info {
   }
 };
 
+namespace detail {
+
+/// Whether one element fills a tensor that has contents, however they are stored.
+constexpr bool is_filled(const tensor_info& tensor) {
+  for (const element& next : tensor.elements) {
+    if (next != tensor.elements[0]) return false;
+  }
+  return !tensor.elements.empty();
+}
+
+}  // namespace detail
 }  // namespace foreshape

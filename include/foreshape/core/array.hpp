@@ -61,6 +61,7 @@ class dynamic_array {
   }
 
   constexpr dynamic_array& operator=(dynamic_array&& other) noexcept {
+    if (other.capacity_ == 0 && capacity_ == 0) return *this;
     // The old items go last, since `other` may live inside one of them.
     T* const taken = other.items_;
     const std::size_t taken_size = other.size_;
@@ -102,6 +103,12 @@ class dynamic_array {
     if (capacity_ != 0) delete[] items_;
     items_ = larger;
     capacity_ = count;
+  }
+
+  /// Grows to `count` items. The new ones are default-constructed, which is far cheaper than moving them in.
+  constexpr void resize(std::size_t count) {
+    if (count > capacity_) reserve(count > 2 * size_ ? count : 2 * size_);
+    if (count > size_) size_ = count;
   }
 
   /// Adds `item` at the end.

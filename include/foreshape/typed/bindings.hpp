@@ -8,7 +8,9 @@
 #include <type_traits>
 
 #include "foreshape/typed/call.hpp"
+#include "foreshape/typed/match_structure.hpp"
 #include "foreshape/typed/operand.hpp"
+#include "foreshape/typed/real_structure.hpp"
 #include "foreshape/typed/size_solver.hpp"
 #include "foreshape/typed/tensor.hpp"
 
@@ -19,12 +21,33 @@ template <class T>
 concept range_of_sizes = requires(const T& sizes) {
   sizes.end();
   requires std::is_integral_v<std::remove_cvref_t<decltype(*sizes.begin())>>;
+  requires !plain_string<T>;
 };
 
-/// Matches `real` against `pattern`, and appends how it reads to `written`. Other kinds of `real` add overloads.
+/// Matches `real` against `pattern`, and appends how it reads to `written`.
+template <class Real>
+constexpr void match_structure(size_solver& solver, rule_context& check, const abstract& pattern, const Real& real,
+                               text& written) {
+  const abstract described = describe_real(check, pattern, real);
+  if (!check.failed()) structure_matcher(solver, true).run(check, pattern, described);
+  written += abbreviated(described);
+  for (const condition& carried : check.conditions()) {
+    solver.keep(carried);
+  }
+}
+
+template <class Real>
+constexpr void match_real(size_solver& solver, rule_context& check, const abstract& pattern, const Real& real,
+                          text& written) {
+  match_structure(solver, check, pattern, real, written);
+}
+
 template <range_of_sizes Sizes>
 constexpr void match_real(size_solver& solver, rule_context& check, const abstract& pattern, const Sizes& real,
                           text& written) {
+  if (is_sequence(pattern.kind()) || pattern.kind() == abstract_kind::any) {
+    return match_structure(solver, check, pattern, real, written);
+  }
   dynamic_array<std::int64_t> sizes;
   shape dims;
   for (const auto size : real) {
@@ -75,7 +98,8 @@ constexpr bool matches_plainly([[maybe_unused]] name_table& names, const tensor<
 /// abstract's conditions. A refused match changes nothing.
 class bindings {
  public:
-  /// Matches an abstract, typed or not, against real sizes. Throws `error` if they do not fit.
+  /// Matches an abstract, typed or not, against real sizes. Throws `error` if they do not fit. A container matches
+  /// a range, a tuple or a map of what its members match, and any abstract matches a run-time one.
   template <class Pattern, class Real = std::initializer_list<std::int64_t>>
   constexpr void match(const Pattern& pattern, const Real& real) {
     if (!matched_plainly(pattern, real)) solve(pattern, real).value();
@@ -86,6 +110,21 @@ class bindings {
   constexpr outcome<void> try_match(const Pattern& pattern, const Real& real) {
     if (matched_plainly(pattern, real)) return {};
     return solve(pattern, real);
+  }
+
+  /// `match`, which also gives the exact description of `real`: every dim is a number, and every length is fixed.
+  template <class Pattern, class Real = std::initializer_list<std::int64_t>>
+  constexpr abstract resolve(const Pattern& pattern, const Real& real) {
+    return try_resolve(pattern, real).value();
+  }
+
+  /// `resolve` that does not throw.
+  template <class Pattern, class Real = std::initializer_list<std::int64_t>>
+  constexpr outcome<abstract> try_resolve(const Pattern& pattern, const Real& real) {
+    const outcome<void> matched = try_match(pattern, real);
+    if (!matched) return matched.error();
+    rule_context check(detail::size_solver::matching);
+    return detail::describe_real(check, detail::describe_value(pattern), real);
   }
 
   /// The value of a dim: `sizes[B * T]`. Throws `error`: a KeyError if a name is not bound yet.

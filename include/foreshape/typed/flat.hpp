@@ -126,8 +126,7 @@ struct flat_writer {
     used.characters += written.count;
     if (used.characters > room.characters) return written;
     const char* const from = source.data();
-    for (std::size_t i = 0; i < written.count; ++i)
-      characters[written.first + i] = from[i];
+    for (std::size_t i = 0; i < written.count; ++i) characters[written.first + i] = from[i];
     return written;
   }
 
@@ -144,10 +143,18 @@ struct flat_writer {
     return {write_dim(value.as_dimension()), 0, false};
   }
 
+  /// Equal contents must be written alike: a repeated element once, and none for an empty tensor.
+  static constexpr std::size_t distinct_elements(const abstract_parts& source) {
+    if (source.kind == abstract_kind::scalar) return 1;
+    if (source.info.dims.element_count() == 0) return 0;
+    return is_filled(source.info) ? 1 : source.info.elements.size();
+  }
+
   constexpr void write_node(const abstract_parts& source, std::size_t position) {
     const tensor_info& info = source.info;
     const flat_range items{used.nodes, source.items.size()};
     used.nodes += items.count;
+    const std::size_t element_count = info.has_contents ? distinct_elements(source) : 0;
     flat_node& node = nodes[slot(position, room.nodes)];
     node = {source.kind,
             info.type,
@@ -155,14 +162,14 @@ struct flat_writer {
             info.has_contents,
             source.has_name,
             {used.dims, info.rank()},
-            {used.elements, info.elements.size()},
+            {used.elements, element_count},
             {},
             items};
     if (source.has_name) node.name = write_text(source.name);
     for (const dimension& size : info.dims) {
       dims[slot(used.dims++, room.dims)] = write_dim(size);
     }
-    for (std::size_t i = 0; info.has_contents && i < info.elements.size(); ++i) {
+    for (std::size_t i = 0; i < element_count; ++i) {
       elements[slot(used.elements++, room.elements)] = write_element(info.elements[i]);
     }
     for (std::size_t i = 0; i < items.count; ++i) {
@@ -172,7 +179,7 @@ struct flat_writer {
 };
 
 template <flat_sizes Room>
-constexpr flat_answer<Room> flatten(const outcome<abstract>& answer) {
+constexpr flat_answer<Room> make_flat(const outcome<abstract>& answer) {
   flat_answer<Room> flat{};
   flat_writer writer{Room, flat.used, flat.nodes, flat.dims, flat.elements, flat.conditions, flat.characters};
   flat.status = writer.write(answer);
@@ -183,8 +190,7 @@ constexpr flat_answer<Room> flatten(const outcome<abstract>& answer) {
 constexpr extent extent_from(const flat_dim& size, const char* characters) {
   extent result;
   result.number = size.number;
-  for (std::size_t i = 0; i < size.characters.count; ++i)
-    result.formula[i] = characters[size.characters.first + i];
+  for (std::size_t i = 0; i < size.characters.count; ++i) result.formula[i] = characters[size.characters.first + i];
   return result;
 }
 

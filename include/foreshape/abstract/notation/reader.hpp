@@ -46,7 +46,7 @@ class notation_reader : public notation_scanner {
   constexpr std::size_t read_item(abstract_parts& container) {
     peek();
     const std::size_t start = position();
-    container.items.push_back(abstract());
+    container.items.resize(container.items.size() + 1);
     if (depth_ == max_nesting) fail(format_message("containers nest deeper than the limit of {}", {max_nesting}));
     ++depth_;
     read(parts_of(container.items.back()));
@@ -103,6 +103,7 @@ class notation_reader : public notation_scanner {
     parts.info.dims = shape();
     const std::size_t start = position();
     element value = read_element(type);
+    if (value.is_ratio()) fail_at(start, "expected a number or ?, since only a tensor holds ratios");
     if (value.is_unknown()) return;
     if (type == dtype::f16 || type == dtype::bf16)
       fail_at(start, "expected ?, since 16-bit float scalars are variables");

@@ -43,14 +43,6 @@ constexpr void append_element(text& out, dtype type, const element& value) {
   }
 }
 
-/// Whether one element fills a tensor that has contents, however they are stored.
-constexpr bool is_filled(const tensor_info& tensor) {
-  for (const element& next : tensor.elements) {
-    if (next != tensor.elements[0]) return false;
-  }
-  return !tensor.elements.empty();
-}
-
 constexpr void append_tensor(text& out, const tensor_info& tensor) {
   constexpr std::int64_t longest_spelled_fill = 8;
   out += to_string(tensor.type);

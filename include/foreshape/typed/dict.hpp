@@ -1,0 +1,125 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "foreshape/abstract/keys.hpp"
+#include "foreshape/typed/scalar.hpp"
+#include "foreshape/typed/tuple.hpp"
+
+namespace foreshape {
+
+/// A key and its value, as a member of a `dict`.
+template <class Key, class Value>
+struct entry {};
+
+/// An entry whose key is a string: `dict<field<"weight", tensor<f32, 3, 2>>>`.
+template <fixed_text Name, class Value>
+using field = entry<string_constant<Name>, Value>;
+
+namespace detail {
+
+/// An `i64` or a string. Two such keys are one key just if they are one type, so they never need to be lowered.
+struct simple_key {
+  bool is_simple = false;
+  bool is_text = false;
+  std::uint64_t hash = 0;
+  text_view words{};
+};
+
+template <class Key>
+inline constexpr simple_key simple_key_of{};
+
+template <std::int64_t Value>
+inline constexpr simple_key simple_key_of<constant<i64, Value>>{true, false, static_cast<std::uint64_t>(Value)};
+
+template <fixed_text Text>
+inline constexpr simple_key simple_key_of<string_constant<Text>>{true, true, hash_of_text(Text.view()), Text.view()};
+
+template <class Key>
+inline constexpr bool is_simple_key = simple_key_of<Key>.is_simple;
+
+template <class Key>
+inline constexpr bool is_key = fault_of_key(Key::describe()) == key_fault::none;
+
+template <class Key>
+  requires is_simple_key<Key>
+inline constexpr bool is_key<Key> = true;
+
+struct simple_keys {
+  const simple_key* keys;
+
+  [[nodiscard]] constexpr std::uint64_t hash(std::size_t position) const { return keys[position].hash; }
+
+  [[nodiscard]] constexpr bool same(std::size_t first, std::size_t second) const {
+    return keys[first].hash == keys[second].hash && keys[first].is_text == keys[second].is_text &&
+           keys[first].words == keys[second].words;
+  }
+};
+
+template <std::size_t Pairs>
+struct dict_plan {
+  std::size_t count;
+  entry_source entries[Pairs + 1];
+};
+
+template <std::size_t Pairs>
+constexpr dict_plan<Pairs> plan_dict(std::initializer_list<simple_key> keys) {
+  dict_plan<Pairs> plan{};
+  plan.count = plan_entries(simple_keys{keys.begin()}, Pairs, plan.entries);
+  return plan;
+}
+
+/// The entries that are left of pairs with these simple keys.
+template <class... Keys>
+inline constexpr dict_plan<sizeof...(Keys)> plan_of = plan_dict<sizeof...(Keys)>({simple_key_of<Keys>...});
+
+constexpr abstract describe_dict(std::initializer_list<describer> keys, std::initializer_list<describer> values) {
+  abstract result = of_kind(abstract_kind::dict);
+  parts_of(result).items.resize(2 * keys.size());
+  abstract* next = parts_of(result).items.begin();
+  const describer* value = values.begin();
+  for (const describer key : keys) {
+    *next++ = key();
+    *next++ = (*value++)();
+  }
+  return result;
+}
+
+}  // namespace detail
+
+/// A dict of typed abstracts, in order. `dict_of` and `make_dict` build one, and merge repeated keys; one that is
+/// written out as a type should have none.
+template <class... Entries>
+struct dict;
+
+template <class... Keys, class... Values>
+struct dict<entry<Keys, Values>...> {
+  using is_typed_abstract = typename detail::require_members<
+      detail::all_true<detail::is_member<Keys>..., detail::is_member<Values>...>>::type;
+  static_assert(detail::all_true<detail::is_key<Keys>...>,
+                "a key must be a constant bool, number, string or tensor, a type, none, or a tuple of keys");
+
+  /// The same description as a value.
+  static constexpr abstract describe() { return detail::describe_dict({&Keys::describe...}, {&Values::describe...}); }
+};
+
+namespace detail {
+
+template <const auto& Flat, std::size_t Node,
+          class Positions = std::make_index_sequence<Flat.nodes[Node].items.count / 2>>
+struct lift_dict;
+
+template <const auto& Flat, std::size_t Node, std::size_t... Positions>
+struct lift_dict<Flat, Node, std::index_sequence<Positions...>> {
+  static constexpr std::size_t first = Flat.nodes[Node].items.first;
+  using type = dict<entry<typename lift_node<Flat, first + 2 * Positions>::type,
+                          typename lift_node<Flat, first + 2 * Positions + 1>::type>...>;
+};
+
+template <const auto& Flat, std::size_t Node>
+struct lift_node<Flat, Node, abstract_kind::dict, false> : lift_dict<Flat, Node> {};
+
+}  // namespace detail
+}  // namespace foreshape

@@ -1,0 +1,86 @@
+#pragma once
+
+// The description of a loop's state that holds after any number of rounds.
+
+#include <type_traits>
+#include <utility>
+
+#include "foreshape/typed/ops/structures.hpp"
+
+namespace foreshape {
+
+/// How often `fixed_point` may widen the state. Only one that nests deeper each round needs more.
+inline constexpr int max_loop_rounds = 100;
+
+namespace detail {
+
+using join_op = std::remove_const_t<decltype(ops::join)>;
+
+struct unsettled_loop {
+  static constexpr outcome<abstract> answer() {
+    return refusal{error_kind::value,
+                   format_message("fixed_point: the state still changes after {} rounds", {max_loop_rounds})};
+  }
+};
+
+template <class Body, class State>
+using widened_t = join_op::answer_type<State, std::remove_cvref_t<decltype(std::declval<Body&>()(State{}))>>;
+
+/// `Widened` is the join of `State` and what the body makes of it: a typed abstract, an `abstract`, or `refused<...>`.
+template <class Body, class State, class Widened, int Round>
+struct settled_state {
+  using type = Widened;
+};
+
+template <class State, class Widened>
+concept keeps_changing = typed_abstract<Widened> && !std::is_same_v<plain_t<State>, plain_t<Widened>>;
+
+template <class Body, class State, class Widened, int Round>
+  requires keeps_changing<State, Widened>
+struct settled_state<Body, State, Widened, Round> {
+  static auto go_on() {
+    if constexpr (Round == max_loop_rounds) {
+      return lifted<unsettled_loop>{};
+    } else if constexpr (requires { typename widened_t<Body, Widened>; }) {
+      return settled_state<Body, Widened, widened_t<Body, Widened>, Round + 1>{};
+    } else {
+      return std::type_identity<refused<say<45>{"fixed_point: the body refuses a later state"}>>{};
+    }
+  }
+  using type = typename decltype(go_on())::type;
+};
+
+}  // namespace detail
+
+/// The run-time form of `fixed_point` that does not throw. `body` gives an abstract or an `outcome<abstract>`.
+template <detail::any_abstract Initial, class Body>
+constexpr outcome<abstract> try_fixed_point(const Initial& initial, Body body) {
+  abstract state(initial);
+  for (int round = 0; round < max_loop_rounds; ++round) {
+    outcome<abstract> next = abstract();
+    if constexpr (detail::typed_abstract<std::remove_cvref_t<decltype(body(state))>>) {
+      next = abstract(body(state));
+    } else {
+      next = body(abstract(state));
+    }
+    if (next) next = join.try_call(state, next.value());
+    if (!next || next.value() == state) return next;
+    state = detail::moved(next).value();
+  }
+  return detail::unsettled_loop::answer();
+}
+
+/// Describes the state of a loop after any number of rounds, none included: it joins `initial` with what `body` makes
+/// of it until nothing changes. On a typed state the body is not run; only its result types count.
+template <detail::any_abstract Initial, class Body>
+constexpr auto fixed_point([[maybe_unused]] Initial initial, [[maybe_unused]] Body body) -> typename detail::result<
+    typename detail::settled_state<Body, Initial, detail::widened_t<Body, Initial>, 1>::type>::type {
+  using settled = typename detail::settled_state<Body, Initial, detail::widened_t<Body, Initial>, 1>::type;
+  if constexpr (std::is_same_v<settled, abstract>) {
+    return try_fixed_point(initial, body).value();
+  } else {
+    return {};
+  }
+}
+
+}  // namespace foreshape

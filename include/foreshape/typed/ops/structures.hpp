@@ -1,0 +1,171 @@
+#pragma once
+
+// The ops on tuples, lists, dicts and parameters. Besides abstracts they take plain numbers and strings, which are
+// variables in a typed call and constants in the run-time form, and `std::integral_constant`.
+
+#include "foreshape/rules/dict.hpp"
+#include "foreshape/rules/lattice.hpp"
+#include "foreshape/rules/parameters.hpp"
+#include "foreshape/rules/sequence.hpp"
+#include "foreshape/typed/dict_packs.hpp"
+#include "foreshape/typed/ref_tensor.hpp"
+
+namespace foreshape {
+namespace detail {
+
+template <fixed_text Name, auto Rule, class Tag, auto... Attributes>
+using container_op = structure_op<op<Name, Rule, Attributes...>, Tag>;
+
+template <fixed_text Name, auto Rule, class Tag, auto... Attributes>
+using indexing_op = structure_op<op<Name, Rule, rules::range_check::as_condition, Attributes...>, Tag,
+                                 op<Name, Rule, rules::range_check::by_caller, Attributes...>>;
+
+template <fixed_text Name, auto Rule, class Tag>
+using keyed_op = container_op<Name, Rule, Tag, key_matching::python>;
+
+}  // namespace detail
+
+namespace ops {
+
+/// `make_tuple(xs...)`.
+inline constexpr detail::container_op<"make_tuple", detail::rules::make_sequence, detail::make_tag<tuple>,
+                                      abstract_kind::tuple>
+    make_tuple{};
+
+/// `make_list(xs...)`.
+inline constexpr detail::container_op<"make_list", detail::rules::make_sequence, detail::make_tag<list>,
+                                      abstract_kind::list>
+    make_list{};
+
+/// `make_slice(start, stop, step)`, each an index or `none_c`.
+inline constexpr detail::container_op<"make_slice", detail::rules::make_slice, void> make_slice{};
+
+/// `getitem(sequence, index or slice)`. A variable index gives what the items have in common.
+inline constexpr detail::indexing_op<"getitem", detail::rules::getitem, detail::getitem_tag> getitem{};
+
+/// `tuple_setitem(tuple, index, item)`. A variable index makes every position what they and the item have in common.
+inline constexpr detail::indexing_op<"tuple_setitem", detail::rules::setitem, detail::setitem_tag<tuple>,
+                                     abstract_kind::tuple>
+    tuple_setitem{};
+
+/// `list_setitem(list, index, item)`, as `tuple_setitem`.
+inline constexpr detail::indexing_op<"list_setitem", detail::rules::setitem, detail::setitem_tag<list>,
+                                     abstract_kind::list>
+    list_setitem{};
+
+/// `len(container)`: an `i64`, which is a constant unless the length is dynamic.
+inline constexpr detail::container_op<"len", detail::rules::len, detail::len_tag> len{};
+
+/// `append(list, item)`.
+inline constexpr detail::container_op<"append", detail::rules::append, detail::append_tag> append{};
+
+/// `make_dict(keys, values)` pairs two sequences. A repeated key keeps its first place and takes its last value.
+inline constexpr detail::keyed_op<"make_dict", detail::rules::make_dict, detail::make_dict_tag> make_dict{};
+
+/// `dict_of(kw<"bias">(b), make_tuple(key, value), unpack(other))`: a dict from its entries, as Python's `{...}`.
+inline constexpr detail::keyed_op<"dict_of", detail::rules::dict_of, detail::dict_of_tag> dict_of{};
+
+/// `unpack(dict)` or `unpack(keys, values)`: Python's `**`, as an operand of `dict_of`.
+inline constexpr detail::keyed_op<"unpack", detail::rules::unpack, detail::unpack_tag> unpack{};
+
+/// `dict_getitem(dict, key)`.
+inline constexpr detail::keyed_op<"dict_getitem", detail::rules::dict_getitem, detail::dict_getitem_tag> dict_getitem{};
+
+/// `dict_get(dict, key, fallback?)`. A missing key gives the fallback, or `none`.
+inline constexpr detail::keyed_op<"dict_get", detail::rules::dict_get, detail::dict_get_tag> dict_get{};
+
+/// `dict_contains(dict, key)`: a constant bool.
+inline constexpr detail::keyed_op<"dict_contains", detail::rules::dict_contains, detail::dict_contains_tag>
+    dict_contains{};
+
+/// `dict_setitem(dict, key, value)` replaces a value in place, or adds an entry at the end.
+inline constexpr detail::keyed_op<"dict_setitem", detail::rules::dict_setitem, detail::dict_setitem_tag> dict_setitem{};
+
+/// The keys of a dict, as a tuple.
+inline constexpr detail::container_op<"dict_keys", detail::rules::view_dict, detail::dict_keys_tag,
+                                      detail::rules::dict_view::keys>
+    dict_keys{};
+
+/// The values of a dict, as a tuple.
+inline constexpr detail::container_op<"dict_values", detail::rules::view_dict, detail::dict_values_tag,
+                                      detail::rules::dict_view::values>
+    dict_values{};
+
+/// The entries of a dict, as a list of pairs.
+inline constexpr detail::container_op<"dict_items", detail::rules::view_dict, detail::dict_items_tag,
+                                      detail::rules::dict_view::pairs>
+    dict_items{};
+
+/// `kw<"axis">(x)`: a keyword argument.
+template <fixed_text Name>
+inline constexpr detail::container_op<"kw", detail::rules::named_keyword, detail::keyword_tag<Name>, Name> kw{};
+
+/// `make_keyword_arg(name, x)`, where the name is a constant string.
+inline constexpr detail::container_op<"make_keyword_arg", detail::rules::make_keyword_arg, void> make_keyword_arg{};
+
+/// `extract_keyword_arg(name?, keyword)` gives the payload. With a name, the keyword argument must have it.
+inline constexpr detail::container_op<"extract_keyword_arg", detail::rules::extract_keyword_arg, void>
+    extract_keyword_arg{};
+
+/// `make_mutable(x, dynamic_length?)` makes a constant into a run-time input. With `bool_c<true>` it forgets the
+/// length.
+inline constexpr detail::container_op<"make_mutable", detail::rules::make_mutable, void> make_mutable{};
+
+/// Forgets the contents of tensors, at any depth.
+inline constexpr detail::container_op<"broaden", detail::rules::broaden, void, detail::forgetting::contents> broaden{};
+
+/// Forgets the contents of tensors and the values of bools, numbers and strings, at any depth.
+inline constexpr detail::container_op<"broaden_all", detail::rules::broaden, void,
+                                      detail::forgetting::contents_and_scalars>
+    broaden_all{};
+
+/// `join(xs...)` describes one or another of its operands, as after a branch. It carries the conditions of them all.
+inline constexpr detail::container_op<"join", detail::rules::join, void, detail::unequal_shapes::broadened> join{};
+
+/// `join`, but shapes that provably differ are a ValueError.
+inline constexpr detail::container_op<"join_strict", detail::rules::join, void, detail::unequal_shapes::refused>
+    join_strict{};
+
+/// `merge(a, b)` requires that two tensors have one dtype and shape, and keeps the better informed side of each dim.
+inline constexpr op<"merge", detail::rules::merge> merge{};
+
+/// `common_element(xs...)` requires that its operands are alike, and gives what they have in common.
+inline constexpr detail::container_op<"common_element", detail::rules::common_element, void> common_element{};
+
+/// A tuple or a list with its length forgotten.
+inline constexpr detail::container_op<"to_dynamic_length", detail::rules::to_dynamic_length, void> to_dynamic_length{};
+
+/// `get_grad(gradients, position or ref)` picks one gradient from nested `(label, gradient)` tuples.
+inline constexpr detail::container_op<"get_grad", detail::rules::get_grad, void> get_grad{};
+
+/// `assign(variable, value, monads...)` checks that the value fits, and gives the variable as a plain tensor.
+inline constexpr detail::container_op<"assign", detail::rules::assign, void, detail::rules::assigned_dtype::same>
+    assign{};
+
+/// `assign`, but the two dtypes may differ.
+inline constexpr detail::container_op<"assign_any_dtype", detail::rules::assign, void,
+                                      detail::rules::assigned_dtype::any>
+    assign_any_dtype{};
+
+/// `zeros(shape, type, monads...)`, where the shape is an integer or a sequence of them.
+inline constexpr detail::container_op<"zeros", detail::rules::zeros, void> zeros{};
+
+/// `zeros` with its contents; `any` unless the shape is constant.
+inline constexpr detail::container_op<"zeros_value", detail::rules::zeros_value, void> zeros_value{};
+
+}  // namespace ops
+
+/// The dict op for which keys of different dtypes differ: `strict_keys(make_dict)` keeps `1`, `i32(1)` and `true`
+/// apart.
+template <bool IsStrict, fixed_text Name, auto Rule, detail::key_matching Matching, class Tag>
+constexpr auto strict_keys(detail::structure_op<detail::basic_op<IsStrict, Name, Rule, Matching>, Tag>) {
+  return detail::structure_op<detail::basic_op<IsStrict, Name, Rule, detail::key_matching::strict>, Tag>{};
+}
+
+/// `get<"weight">(parameters)`: `dict_getitem` with a string key.
+template <fixed_text Key, detail::any_abstract Dict>
+constexpr auto get(Dict table) -> decltype(dict_getitem(table, str_c<Key>)) {
+  return dict_getitem(table, str_c<Key>);
+}
+
+}  // namespace foreshape

@@ -1,0 +1,38 @@
+#pragma once
+
+// Values and the questions that few programs ask. foreshape.hpp leaves this header out.
+
+#include <cstddef>
+
+#include "foreshape/abstract/value_text.hpp"
+#include "foreshape/abstract/values.hpp"
+#include "foreshape/rules/values.hpp"
+#include "foreshape/typed/ops/structures.hpp"
+
+namespace foreshape::ops {
+
+/// The abstract itself if every part of it is constant; otherwise `any`.
+inline constexpr detail::container_op<"value_of", detail::rules::value_of, void> value_of{};
+
+/// The abstract of a value, which is the value itself. What is no value is a TypeError.
+inline constexpr detail::container_op<"abstract_of", detail::rules::abstract_of, void> abstract_of{};
+
+/// `at(sequence, position)` with a constant position counted from 0, or `at(dict, key)`.
+inline constexpr detail::keyed_op<"at", detail::rules::item_at, void> at{};
+
+/// `erase(sequence, position)` gives a tuple: the sequence without that position, and whether it had one.
+inline constexpr detail::container_op<"erase", detail::rules::erase, void> erase{};
+
+/// `is_kind<abstract_kind::tensor>(x)`: a constant bool, or a variable one for `any`. A ref is a tensor too.
+template <abstract_kind Kind>
+inline constexpr detail::container_op<"is_kind", detail::rules::is_kind, void, Kind> is_kind{};
+
+/// Whether it is a tensor or a scalar of that dtype: a constant bool, or a variable one if the dtype is not known.
+template <class Dtype>
+inline constexpr detail::container_op<"has_dtype", detail::rules::has_dtype, void, dtype_of<Dtype>> has_dtype{};
+
+/// Whether it is a tensor of that rank: a constant bool, or a variable one if the rank is not known.
+template <std::size_t Rank>
+inline constexpr detail::container_op<"has_rank", detail::rules::has_rank_of, void, Rank> has_rank{};
+
+}  // namespace foreshape::ops

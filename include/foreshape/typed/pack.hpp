@@ -1,0 +1,79 @@
+#pragma once
+
+// Work on packs of any length: no recursion, which is slow, and no fold expression, which clang ends at 256 items.
+
+#include <cstddef>
+#include <initializer_list>
+#include <type_traits>
+#include <utility>
+
+#include "foreshape/typed/with_conditions.hpp"
+
+namespace foreshape::detail {
+
+template <bool...>
+struct flags;
+
+template <bool... Flags>
+inline constexpr bool all_true = std::is_same_v<flags<true, Flags...>, flags<Flags..., true>>;
+
+template <class... Items>
+struct pack;
+
+/// What a container may hold. A const type, or one with conditions, would make equal containers different types.
+template <class T>
+inline constexpr bool is_member = typed_abstract<T> && !std::is_const_v<T> && !has_conditions<T>;
+
+template <std::size_t Position, class Item>
+struct placed {};
+
+template <class Positions, class... Items>
+struct placed_items;
+
+template <std::size_t... Positions, class... Items>
+struct placed_items<std::index_sequence<Positions...>, Items...> : placed<Positions, Items>... {};
+
+/// Makes a pack indexable by `item_t`.
+template <class... Items>
+using indexed = placed_items<std::make_index_sequence<sizeof...(Items)>, Items...>;
+
+template <std::size_t Position, class Item>
+Item item_placed(const placed<Position, Item>*);
+
+template <std::size_t Position, class Indexed>
+using item_t = decltype(detail::item_placed<Position>(static_cast<const Indexed*>(nullptr)));
+
+template <bool TakesFirst>
+struct selector {
+  template <class First, class>
+  using type = First;
+};
+
+template <>
+struct selector<false> {
+  template <class, class Second>
+  using type = Second;
+};
+
+/// Keyed on the length alone, so that all containers of one length share one instantiation.
+template <class Positions>
+struct replacer;
+
+template <std::size_t... Positions>
+struct replacer<std::index_sequence<Positions...>> {
+  template <template <class...> class Container, std::size_t Replaced, class Item, class... Items>
+  using type = Container<typename selector<Positions == Replaced>::template type<Item, Items>...>;
+};
+
+using describer = abstract (*)();
+
+constexpr abstract describe_container(abstract_kind kind, std::initializer_list<describer> members) {
+  abstract result = of_kind(kind);
+  dynamic_array<abstract>& items = parts_of(result).items;
+  items.resize(members.size());
+  abstract* next = items.begin();
+  for (const describer member : members) *next++ = member();
+  return result;
+}
+
+}  // namespace foreshape::detail
