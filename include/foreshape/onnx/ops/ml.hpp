@@ -44,7 +44,7 @@ inline std::int64_t float_count(op_call& call, std::string_view name) {
 inline shape samples_and_features(op_call& call) {
   const tensor_info& x = call.input(0);
   if (x.rank() == 1) return {1, x.dims[0]};
-  return rules::dims_of_rank(call.check, x.dims, 2, "the input", 0);
+  return call.check.dims_of_rank(x.dims, 2, "the input", 0);
 }
 
 inline void infer_normalizer(op_call& call) {

@@ -5,7 +5,6 @@
 #include <cstdint>
 
 #include "foreshape/onnx/op_call.hpp"
-#include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape::detail::onnx {
 
@@ -23,7 +22,7 @@ inline void infer_random_like(op_call& call) {
 }
 
 inline void infer_multinomial(op_call& call) {
-  const shape dims = rules::dims_of_rank(call.check, call.input(0).dims, 2, "the input", 0);
+  const shape dims = call.check.dims_of_rank(call.input(0).dims, 2, "the input", 0);
   call.set_output({call.dtype_attribute("dtype", dtype::i32), {dims[0], call.int_attribute("sample_size", 1)}});
 }
 

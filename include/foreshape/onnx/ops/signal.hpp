@@ -58,7 +58,7 @@ inline void infer_stft(op_call& call) {
   // PyTorch exports a real signal without its last dim, and runtimes take it.
   shape dims = signal.dims;
   if (dims.rank() == 2) dims.push_back(1);
-  dims = rules::dims_of_rank(call.check, dims, 3, "the signal", 0);
+  dims = call.check.dims_of_rank(dims, 3, "the signal", 0);
   check_signal_components(call, dims[2]);
   const dimension step = length_input(call, 1, 1, "frame_step must be positive");
 

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "foreshape/onnx/op_call.hpp"
-#include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape::detail::onnx {
 
@@ -21,8 +20,8 @@ inline void infer_image_decoder(op_call& call) {
 }
 
 inline void infer_non_max_suppression(op_call& call) {
-  const shape boxes = rules::dims_of_rank(call.check, call.input(0).dims, 3, "the boxes", 0);
-  const shape scores = rules::dims_of_rank(call.check, call.input(1).dims, 3, "the scores", 1);
+  const shape boxes = call.check.dims_of_rank(call.input(0).dims, 3, "the boxes", 0);
+  const shape scores = call.check.dims_of_rank(call.input(1).dims, 3, "the scores", 1);
   call.check.equal(boxes[2], 4, "a box must have 4 coordinates", {0, 2});
   const dimension batch = call.check.merge(boxes[0], scores[0], "the boxes and the scores must have one batch size");
   dimension per_class = call.check.merge(boxes[1], scores[2], "there must be one score for each box and class");

@@ -108,8 +108,11 @@ constexpr fraction_pair over_common_denominator(dtype type, const element& left,
   if (!first.is_exact() && !second.is_exact()) return {};
   fraction_pair pair{first.numerator * (second.denominator / shared), second.numerator * (first.denominator / shared),
                      denominator};
+  // Exact floats compare exactly at any size, as long as the formula can be worked out in 64 bits.
+  const dimension difference = pair.left - pair.right;
   const bool is_rounded = !first.is_exact() || !second.is_exact();
-  if (denominator == int64_max || (is_rounded && float_of(type, {pair.left - pair.right, 1}).is_unknown())) return {};
+  if (denominator == int64_max || !stays_within(difference, int64_max, std::int64_t{1} << 32)) return {};
+  if (is_rounded && float_of(type, {difference, 1}).is_unknown()) return {};
   return pair;
 }
 
