@@ -6,7 +6,6 @@
 #include <cstdint>
 
 #include "foreshape/rules/axes.hpp"
-#include "foreshape/rules/operand_shape.hpp"
 #include "foreshape/rules/reshape.hpp"
 #include "foreshape/rules/slice.hpp"
 
@@ -43,7 +42,7 @@ constexpr tensor_info index_select(rule_context& check, std::int64_t axis, const
 
 constexpr tensor_info embedding(rule_context& check, const tensor_info& ids, const tensor_info& table) {
   check.dtype_in(ids.type, dtypes::indices, "the ids");
-  return take(check, 0, {table.type, dims_of_rank(check, table.dims, 2, "the table", 1)}, ids);
+  return take(check, 0, {table.type, check.dims_of_rank(table.dims, 2, "the table", 1)}, ids);
 }
 
 /// One element of `input` for each of `indices`, which replace its coordinate on `axis`.
@@ -52,8 +51,8 @@ constexpr tensor_info gather(rule_context& check, std::int64_t axis, const tenso
   check.dtype_in(indices.type, dtypes::indices, "the indices");
   if (!input.has_rank() && !indices.has_rank()) return unranked_result(check, input.type);
   const std::size_t rank = input.has_rank() ? input.rank() : indices.rank();
-  const shape source = dims_of_rank(check, input.dims, rank, "the input", 0);
-  tensor_info result{input.type, dims_of_rank(check, indices.dims, rank, "the indices", 1)};
+  const shape source = check.dims_of_rank(input.dims, rank, "the input", 0);
+  tensor_info result{input.type, check.dims_of_rank(indices.dims, rank, "the indices", 1)};
   const std::size_t position = check.axis(axis, rank);
   for (std::size_t other = 0; other < rank && !check.failed(); ++other) {
     if (other == position) {
@@ -73,7 +72,7 @@ constexpr tensor_info scatter(rule_context& check, std::int64_t axis, const tens
   shape written = gather(check, axis, input, indices).dims;
   if (!written.has_rank() && source.has_rank()) written = shape::filled(source.rank());
   if (check.failed() || !written.has_rank()) return result;
-  const shape available = dims_of_rank(check, source.dims, written.rank(), "the source", 2);
+  const shape available = check.dims_of_rank(source.dims, written.rank(), "the source", 2);
   for (std::size_t other = 0; other < written.rank(); ++other) {
     check.at_most(written[other], available[other], "the indices must not be larger than the source",
                   on_axis(other, 2));

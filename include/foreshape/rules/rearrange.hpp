@@ -16,7 +16,7 @@ constexpr tensor_info permute(rule_context& check, array_view<std::int64_t> orde
   }
   distinct_axes(check, order, order.size());
   if (check.failed()) return {};
-  if (!input.has_rank()) return {input.type, dims_of_rank(check, input.dims, order.size(), "the input", 0)};
+  if (!input.has_rank()) return {input.type, check.dims_of_rank(input.dims, order.size(), "the input", 0)};
   tensor_info result{input.type, shape()};
   result.dims.reserve(order.size());
   for (const std::int64_t axis : order) {

@@ -123,7 +123,7 @@ inline void infer_tensor_scatter(op_call& call) {
   if (!cache.has_rank()) result.dims = with_unknown_dims(update).dims;
   if (!result.has_rank()) return call.set_output(moved(result));
 
-  const shape written = rules::dims_of_rank(check, update.dims, result.rank(), "the update", 1);
+  const shape written = check.dims_of_rank(update.dims, result.rank(), "the update", 1);
   const std::size_t sequence_axis = check.axis(call.int_attribute("axis", -2), result.rank());
   if (sequence_axis == 0) check.fail(error_kind::value, "the sequence axis must not be the batch axis");
   if (check.failed()) return;
@@ -178,7 +178,7 @@ inline void infer_compress(op_call& call) {
   const tensor_info& mask = call.input(1);
   const std::int64_t axis = call.int_attribute("axis", 0);
   const dimension length = rules::length_along(check, axis, input);
-  const dimension mask_length = rules::dims_of_rank(check, mask.dims, 1, "the condition", 1)[0];
+  const dimension mask_length = check.dims_of_rank(mask.dims, 1, "the condition", 1)[0];
   // Runtimes ignore the part of a condition that lies beyond the axis.
   dimension count = dimension::unknown();
   if (check.proves(relation::at_most, mask_length, length)) count = rules::count_nonzero(check, mask);

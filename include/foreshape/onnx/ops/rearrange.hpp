@@ -123,7 +123,7 @@ inline void infer_pad(op_call& call) {
 
 /// The first input, which must have `rank`, without its contents.
 inline tensor_info input_of_rank(op_call& call, std::size_t rank) {
-  return {call.input(0).type, rules::dims_of_rank(call.check, call.input(0).dims, rank, "the input", 0)};
+  return {call.input(0).type, call.check.dims_of_rank(call.input(0).dims, rank, "the input", 0)};
 }
 
 inline void infer_depth_to_space(op_call& call) {
