@@ -13,7 +13,7 @@ namespace foreshape {
 enum class attribute_kind : std::uint8_t { integer, real, string, integers, reals, strings, type, described, subgraph };
 
 /// A named setting of a node: `{"axis", 1}`, `{"stride", {2, 2}}`, `{"pad_mode", "same"}`, `{"dtype", dtype::f32}`.
-/// Each accessor is meaningful for its own kind only.
+/// Each accessor is for its own kind only, except that a lone number is also a list of one.
 class attribute {
  public:
   constexpr attribute() = default;
@@ -64,7 +64,10 @@ class attribute {
   [[nodiscard]] constexpr std::int64_t integer() const { return integer_; }
   [[nodiscard]] constexpr double real() const { return reals_[0]; }
   [[nodiscard]] constexpr text_view string() const { return strings_[0]; }
-  [[nodiscard]] constexpr array_view<std::int64_t> integers() const { return integers_; }
+  [[nodiscard]] constexpr array_view<std::int64_t> integers() const {
+    if (kind_ == attribute_kind::integer) return {&integer_, 1};
+    return integers_;
+  }
   [[nodiscard]] constexpr array_view<double> reals() const { return reals_; }
   [[nodiscard]] constexpr array_view<text> strings() const { return strings_; }
   [[nodiscard]] constexpr dtype type() const { return static_cast<dtype>(integer_); }

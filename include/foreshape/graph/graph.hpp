@@ -137,6 +137,8 @@ class graph {
 
   [[nodiscard]] constexpr text_view node_name(node_id of) const { return node_names_.name(detail::index_of(of)); }
   [[nodiscard]] constexpr text_view op(node_id of) const { return words_.name(record(of).op); }
+  /// A small number that nodes share exactly if they have the same op, for use as an index.
+  [[nodiscard]] constexpr std::size_t op_number(node_id of) const { return record(of).op; }
   [[nodiscard]] constexpr text_view domain(node_id of) const { return words_.name(record(of).domain); }
   [[nodiscard]] constexpr std::size_t tag(node_id of) const { return record(of).tag; }
   [[nodiscard]] constexpr data_layout node_layout(node_id of) const { return record(of).layout; }
@@ -206,9 +208,9 @@ class graph {
 
   dynamic_array<value_record> values_;
   dynamic_array<node_record> nodes_;
-  detail::name_table value_names_;
-  detail::name_table node_names_;
-  detail::name_table words_;  // ops and domains
+  detail::text_numbering value_names_;
+  detail::text_numbering node_names_;
+  detail::text_numbering words_;  // ops and domains
   detail::pool<value_id> links_;
   detail::pool<abstract> declarations_;
   dynamic_array<value_id> inputs_;

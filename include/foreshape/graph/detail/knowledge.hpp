@@ -47,8 +47,7 @@ class knowledge {
     for (element& item : parts.info.elements) {
       if (item.as_dimension().is_symbolic()) item = element::integer(simplest(item.as_dimension()));
     }
-    for (abstract& item : parts.items)
-      simplify(item);
+    for (abstract& item : parts.items) simplify(item);
   }
 
   /// The simplest form of a symbolic dim. A graph repeats a few formulas many times, so the latest are remembered.

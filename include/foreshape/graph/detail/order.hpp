@@ -31,8 +31,7 @@ class node_sorter {
         continue;
       }
       enter(root);
-      while (!path_.empty())
-        advance();
+      while (!path_.empty()) advance();
     }
     return moved(order_);
   }

@@ -26,6 +26,12 @@ constexpr abstract abridged(const abstract& described) {
   return abstract(tensor_info{described.info().type, described.info().dims});
 }
 
+/// Refuses a shape that no tensor has, at any depth of `described`.
+constexpr void require_possible(rule_context& check, const abstract& described) {
+  check.possible(described.info().dims);
+  for (const abstract& item : described.items()) require_possible(check, item);
+}
+
 /// What has been inferred of one graph, which must outlive it.
 class graph_pass {
  public:
@@ -97,11 +103,9 @@ class graph_pass {
 
   constexpr void fit_graph() {
     if (values_.empty()) values_.reserve(graph_->value_count());
-    while (values_.size() < graph_->value_count())
-      values_.push_back({});
+    while (values_.size() < graph_->value_count()) values_.push_back({});
     if (statuses_.empty()) statuses_.reserve(graph_->node_count());
-    while (statuses_.size() < graph_->node_count())
-      statuses_.push_back(node_status::untried);
+    while (statuses_.size() < graph_->node_count()) statuses_.push_back(node_status::untried);
   }
 
   [[nodiscard]] constexpr value_id outer_value(value_id value) const {
@@ -126,16 +130,14 @@ class graph_pass {
       report(again.by, format_message("the value '{}' is defined twice", {graph_->value_name(again.value)}));
     }
     node_order order = node_sorter(*graph_).sort();
-    for (const dynamic_array<node_id>& cycle : order.cycles)
-      report_cycle(cycle);
+    for (const dynamic_array<node_id>& cycle : order.cycles) report_cycle(cycle);
     return moved(order.sorted);
   }
 
   /// Each run of a subgraph names its data-dependent sizes anew, since they may differ from run to run.
   constexpr void claim_seeds() {
     graph_pass* outermost = this;
-    while (outermost->depth_ > 0)
-      outermost = outermost->outer_;
+    while (outermost->depth_ > 0) outermost = outermost->outer_;
     first_seed_ = depth_ > 0 ? outermost->seeds_taken_ : 0;
     outermost->seeds_taken_ = first_seed_ + static_cast<std::int64_t>(graph_->node_count());
   }
@@ -184,22 +186,17 @@ class graph_pass {
   constexpr void prepare(node_id node) {
     statuses_[index_of(node)] = node_status::untried;
     const array_view<value_id> inputs = graph_->inputs(node);
-    while (inputs_.size() > inputs.size())
-      inputs_.pop_back();
-    while (inputs_.size() < inputs.size())
-      inputs_.push_back(&omitted_);
+    while (inputs_.size() > inputs.size()) inputs_.pop_back();
+    while (inputs_.size() < inputs.size()) inputs_.push_back(&omitted_);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       inputs_[i] = inputs[i] == value_id::absent ? &omitted_ : &described(inputs[i]);
     }
-    while (!outputs_.empty())
-      outputs_.pop_back();
-    for (std::size_t left = graph_->outputs(node).size(); left > 0; --left)
-      outputs_.push_back({});
+    while (!outputs_.empty()) outputs_.pop_back();
+    for (std::size_t left = graph_->outputs(node).size(); left > 0; --left) outputs_.push_back({});
   }
 
   constexpr void record(node_visit& visit, bool shares_knowledge) {
-    for (const abstract& output : outputs_)
-      check_possible(visit.check, output);
+    for (const abstract& output : outputs_) require_possible(visit.check, output);
     if (visit.check.failed()) return report_refusal(visit);
     if (!visit.is_deferred && !visit.check.added_conditions().empty()) {
       for (const condition& claim : visit.check.added_conditions()) {
@@ -217,12 +214,6 @@ class graph_pass {
       state.holds = holding::inferred;
     }
     statuses_[index_of(visit.node)] = visit.is_deferred ? node_status::deferred : node_status::ok;
-  }
-
-  static constexpr void check_possible(rule_context& check, const abstract& described) {
-    check.possible(described.info().dims);
-    for (const abstract& item : described.items())
-      check_possible(check, item);
   }
 
   /// A condition that found no room in the knowledge is asked for again and again.
@@ -252,8 +243,7 @@ class graph_pass {
   constexpr void report_refusal(const node_visit& visit) {
     report(visit.node, {});
     errors_.back().reason = visit.check.reason();
-    for (const abstract* const input : inputs_)
-      errors_.back().inputs.push_back(abridged(*input));
+    for (const abstract* const input : inputs_) errors_.back().inputs.push_back(abridged(*input));
   }
 
   constexpr void report_dangling(node_id reader, value_id value) {
@@ -285,7 +275,7 @@ class graph_pass {
   dynamic_array<node_status> statuses_;
   dynamic_array<graph_error> errors_;
   dynamic_array<graph_condition> conditions_;
-  name_table reported_claims_;
+  text_numbering reported_claims_;
   knowledge known_;
   // Each visit reuses these, to save two allocations a node.
   dynamic_array<const abstract*> inputs_;

@@ -11,6 +11,12 @@
 
 namespace foreshape::detail {
 
+/// Empties `items`, and keeps their room.
+template <class T>
+constexpr void clear(dynamic_array<T>& items) {
+  for (std::size_t left = items.size(); left > 0; --left) items.pop_back();
+}
+
 /// Where a pool keeps some consecutive items.
 struct pool_run {
   std::uint32_t block = 0;
@@ -48,8 +54,7 @@ class pool {
     dynamic_array<T>& block = blocks_.back();
     const pool_run run{static_cast<std::uint32_t>(blocks_.size() - 1), static_cast<std::uint32_t>(block.size()),
                        static_cast<std::uint32_t>(count)};
-    for (std::size_t i = 0; i < count; ++i)
-      block.push_back(items[i]);
+    for (std::size_t i = 0; i < count; ++i) block.push_back(items[i]);
     return run;
   }
 
@@ -77,13 +82,12 @@ class pool {
 /// FNV-1a.
 constexpr std::uint32_t hash_text(text_view key) {
   std::uint32_t hash = 2166136261U;
-  for (const char character : key)
-    hash = (hash ^ static_cast<unsigned char>(character)) * 16777619U;
+  for (const char character : key) hash = (hash ^ static_cast<unsigned char>(character)) * 16777619U;
   return hash ^ (hash >> 15);
 }
 
 /// Numbers distinct texts from 0, in the order of their first arrival.
-class name_table {
+class text_numbering {
  public:
   static constexpr std::uint32_t missing = UINT32_MAX;
 
@@ -140,8 +144,7 @@ class name_table {
     for (const slot& old : slots_) {
       if (old.number == missing) continue;
       std::size_t at = old.hash & mask;
-      while (larger[at].number != missing)
-        at = (at + 1) & mask;
+      while (larger[at].number != missing) at = (at + 1) & mask;
       larger[at] = old;
     }
     slots_ = moved(larger);

@@ -1,0 +1,6 @@
+#pragma once
+
+// Inference over a graph of nodes, at run time or in a constant expression. See docs/graphs.md.
+
+#include "foreshape/graph/inference.hpp"
+#include "foreshape/graph/tensor_list_encoding.hpp"
