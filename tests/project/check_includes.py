@@ -15,7 +15,8 @@ BUILT_ON: dict[str, list[str]] = {
 }
 
 # Every user pays for these in every translation unit. Measure with `benchmarks/run --only include` before adding one.
-UMBRELLA_MAY_REACH = {"cstddef", "cstdint", "exception", "initializer_list", "type_traits"}
+# <cstdio> is included only without exceptions.
+UMBRELLA_MAY_REACH = {"cstddef", "cstdint", "exception", "initializer_list", "type_traits", "utility", "cstdio"}
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 

@@ -60,8 +60,8 @@ class random_binding : public foreshape::detail::dim_algebra {
 
   foreshape::dimension name(const foreshape::detail::name_token& token) override {
     const std::int64_t step = static_cast<std::int64_t>(random_()) % spread_;
-    const std::int64_t value = token.upper - token.lower > step ? token.lower + step : token.upper;
-    return values_.try_emplace(std::string(token.spelling.data(), token.spelling.size()), value).first->second;
+    const std::int64_t size = token.upper - token.lower > step ? token.lower + step : token.upper;
+    return values_.try_emplace(std::string(token.spelling.data(), token.spelling.size()), size).first->second;
   }
 
   foreshape::abstract bind(foreshape::abstract described) {

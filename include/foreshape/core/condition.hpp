@@ -93,7 +93,9 @@ namespace detail {
 /// The opposite of a claim, as the end of a sentence that says what was needed.
 constexpr text describe_breach(relation demands, const dimension& left, const dimension& right) {
   switch (demands) {
-    case relation::at_most: return format_message("{} > {}", {left, right});
+    case relation::at_most:
+      if (left == 0 || left == 1) return format_message("{} < {}", {right, left});
+      return format_message("{} > {}", {left, right});
     case relation::divisible: return format_message("{} is not a multiple of {}", {left, right});
     case relation::not_equal: return format_message("{} == {}", {left, right});
     case relation::expands_to: return format_message("{} is neither 1 nor {}", {left, right});

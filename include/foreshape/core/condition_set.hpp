@@ -31,6 +31,28 @@ constexpr int compare_conditions(const condition& first, const condition& second
   return first.where.axis - second.where.axis;
 }
 
+/// Whether a claim is true on sight, given `facts`. Nearly all are, and need no reasoning.
+constexpr bool is_evident(array_view<condition> facts, relation demands, const dimension& left,
+                          const dimension& right) {
+  switch (demands) {
+    case relation::equal: return left == right && !left.is_unknown();
+    case relation::at_most:
+      if (left.is_number() && right.is_number()) return left.number() <= right.number();
+      return bounds_given(facts, left).upper <= bounds_given(facts, right).lower;
+    case relation::divisible: return right == 1;
+    case relation::expands_to: return left == 1 || (left == right && !left.is_unknown());
+    default: return false;
+  }
+}
+
+/// Whether `asked` is one of `facts`, or evident from them.
+constexpr bool plainly_implies(array_view<condition> facts, const condition& asked) {
+  for (const condition& fact : facts) {
+    if (compare_conditions(fact, asked) == 0) return true;
+  }
+  return is_evident(facts, asked.demands, asked.left, asked.right);
+}
+
 constexpr bool mentions_any(const condition& known, array_view<name_token> names) {
   for (const name_token& token : names) {
     if (mentions(known.left, token.spelling) || mentions(known.right, token.spelling)) return true;
@@ -78,8 +100,7 @@ constexpr std::ptrdiff_t add_condition(condition_list& known, condition added) {
     }
   }
   std::size_t position = 0;
-  while (position < known.size() && compare_conditions(known[position], added) < 0)
-    ++position;
+  while (position < known.size() && compare_conditions(known[position], added) < 0) ++position;
   if (position == known.size() || compare_conditions(known[position], added) != 0) known.insert(position, moved(added));
   return -1;
 }

@@ -118,7 +118,7 @@ inline constexpr dtype_set all{dtype::boolean, static_cast<dtype>(detail::dtype_
 
 }  // namespace dtypes
 
-/// The members as a phrase, such as "i32 or i64".
+/// The members as a phrase, such as "dtype i32 or i64".
 constexpr text to_string(dtype_set allowed) {
   if (allowed == dtypes::numbers) return "a number dtype";
   if (allowed == dtypes::integers) return "an integer dtype";
@@ -133,7 +133,7 @@ constexpr text to_string(dtype_set allowed) {
   }
   if (!phrase.empty()) phrase += " or ";
   phrase += pending;
-  return phrase;
+  return "dtype " + phrase;
 }
 
 }  // namespace foreshape

@@ -6,44 +6,12 @@
 #include <cstdint>
 
 #include "foreshape/core/condition.hpp"
+#include "foreshape/core/name_facts.hpp"
 #include "foreshape/core/normal_form.hpp"
 
 namespace foreshape::detail {
 
 enum class verdict : std::uint8_t { refuted, open, proved };
-
-/// Rewrites each name by what the facts say of it alone: its formula, its tighter bounds, and `c*(name/c)` for a
-/// multiple of `c`. Ordinary arithmetic then draws the consequences.
-class fact_expansion : public dim_algebra {
- public:
-  constexpr fact_expansion(array_view<condition> facts, bool replaces_names)
-      : facts_(facts), replaces_names_(replaces_names) {}
-
-  constexpr dimension name(const name_token& token) override {
-    const dimension original = dim_access::borrowing(token.whole.data(), token.whole.size());
-    interval range{token.lower, token.upper};
-    std::int64_t multiple = 1;
-    for (const condition& fact : facts_) {
-      if (fact.demands == relation::equal && replaces_names_ && fact.left == original && !fact.right.is_unknown()) {
-        return rewrite(fact.right);
-      }
-      if (fact.demands == relation::at_most && fact.left.is_number() && fact.right == original) {
-        if (fact.left.number() > range.lower) range.lower = fact.left.number();
-      } else if (fact.right.is_number() && fact.left == original) {
-        if (fact.demands == relation::at_most && fact.right.number() < range.upper) range.upper = fact.right.number();
-        if (fact.demands == relation::divisible && fact.right.number() > 0) multiple = fact.right.number();
-      }
-    }
-    range.lower = saturated_sum(range.lower, floor_remainder(-range.lower, multiple));
-    const bool has_news = multiple != 1 || range.lower != token.lower || range.upper != token.upper;
-    if (!has_news || range.lower > range.upper) return dim_of(token);
-    return dimension::named(name_of(token), range.lower, range.upper) / multiple * multiple;
-  }
-
- private:
-  array_view<condition> facts_;
-  bool replaces_names_;
-};
 
 class reasoner {
  public:
@@ -52,10 +20,13 @@ class reasoner {
 
   /// The simplest dim that equals `value` given the facts. Unless it `replaces_names`, no name takes another's place.
   [[nodiscard]] constexpr dimension simplify(const dimension& value, bool replaces_names) const {
-    if (facts_.empty() || !value.is_symbolic() || (!replaces_names && !has_simplifiable_atom(value))) return value;
+    if (facts_.empty() || !value.is_symbolic() || !may_simplify(value, replaces_names)) return value;
     restoration restoring(*this);
-    dimension simplified = contract(restoring.rewrite(fact_expansion(facts_, replaces_names).rewrite(value)));
-    return simplified.is_unknown() ? value : simplified;
+    fact_expansion expansion(facts_, replaces_names);
+    const dimension simplified = contract(restoring.rewrite(expansion.rewrite(value)));
+    if (!simplified.is_symbolic()) return simplified.is_unknown() ? value : simplified;
+    const bool is_shorter = dim_access::formula(simplified).size() < dim_access::formula(value).size();
+    return is_shorter || expansion.replaced_a_name() ? simplified : value;
   }
 
   /// The normal form of `given`, simplified by the facts.
@@ -105,8 +76,9 @@ class reasoner {
 
   /// Whether `left <= right` follows from the bounds of the names and at most one other fact.
   [[nodiscard]] constexpr bool at_most(const dimension& left, const dimension& right) const {
+    if (facts_.empty()) return provably_at_most(left, right);
+    if (bounds_given(facts_, left).upper <= bounds_given(facts_, right).lower) return true;
     if (provably_at_most(left, right)) return true;
-    if (facts_.empty()) return false;
     const dimension slack = expand(right - left);
     if (slack.is_unknown()) return false;
     if (provably_nonnegative(slack)) return true;
@@ -153,9 +125,18 @@ class reasoner {
     return proved ? verdict::proved : (refuted ? verdict::refuted : verdict::open);
   }
 
-  static constexpr bool has_simplifiable_atom(const dimension& value) {
+  /// A quick look at whether any fact could change `value`. Rewriting is dear, and mostly it could not.
+  [[nodiscard]] constexpr bool may_simplify(const dimension& value, bool replaces_names) const {
     const text_view formula = dim_access::formula(value);
-    return formula.contains('/') || formula.contains('(') || formula.contains('%');
+    const bool has_choice = formula.contains(',') || formula.contains('%');
+    const bool has_division = formula.contains('/');
+    for (const condition& fact : facts_) {
+      const bool is_lower_bound = fact.demands == relation::at_most && fact.left.is_number();
+      const bool could_matter =
+          has_choice || (has_division && !is_lower_bound) || (replaces_names && fact.demands == relation::equal);
+      if (could_matter && (shares_a_name(formula, fact.left) || shares_a_name(formula, fact.right))) return true;
+    }
+    return false;
   }
 
   /// Whether `clamped` is `min(whole, c)` with `c > 1`. Either is then 1 only if both are.
@@ -188,13 +169,12 @@ class reasoner {
     if (from.is_unknown() || to.is_unknown()) return false;
     // A broadcast that has a value fits each of its operands.
     if (split_atom(to).kind == operation::broadcast) {
-      atom parts = split_atom(from);
-      if (parts.kind != operation::broadcast) parts.operands = {from};
+      const dynamic_array<dimension> wanted = operands_under(operation::broadcast, from);
       std::size_t found = 0;
       for (const dimension& operand : split_atom(to).operands) {
-        if (found < parts.operands.size() && operand == parts.operands[found]) ++found;
+        if (found < wanted.size() && operand == wanted[found]) ++found;
       }
-      if (found == parts.operands.size()) return true;
+      if (found == wanted.size()) return true;
     }
     return decide(normal_form({relation::equal, from, to})) == verdict::proved ||
            decide(normal_form({relation::equal, from, 1})) == verdict::proved;
@@ -211,21 +191,20 @@ class reasoner {
   [[nodiscard]] constexpr verdict decide_divisibility(const dimension& numerator, const dimension& divisor) const {
     if (divisor == 0) return verdict::refuted;
     if (!divisor.is_number() && !differ(divisor, 0)) return verdict::open;
-    if (divisor.is_number() && is_multiple(numerator, divisor.number())) return verdict::proved;
+    if (divisor.is_number() && is_listed_multiple(numerator, divisor.number())) return verdict::proved;
     const dimension rest = expand(numerator) % expand(divisor);
     return verdict_of(rest == 0, provably_at_most(1, rest));
   }
 
-  [[nodiscard]] constexpr bool is_multiple(const dimension& value, std::int64_t divisor) const {
+  [[nodiscard]] constexpr bool is_listed_multiple(const dimension& value, std::int64_t divisor) const {
     if (value.is_unknown()) return divisor == 1;
     for (const condition& fact : facts_) {
       if (fact.demands != relation::divisible || !fact.right.is_number() || fact.is_opaque()) continue;
+      if (divisor < 1 || fact.right.number() < 1 || fact.right.number() % divisor != 0) continue;
       // From n % d == 0 follows (n/e) % (d/e) == 0.
-      for (const std::int64_t scale : {std::int64_t{1}, fact.right.number() / divisor}) {
-        if (fact.right.number() % divisor == 0 && scale > 0 && fact.left / scale == value) return true;
-      }
+      if (fact.left == value || fact.left / (fact.right.number() / divisor) == value) return true;
     }
-    return expand(value) % divisor == 0;
+    return false;
   }
 
   /// Turns `c*(n/c)` into `n` wherever the facts say that `c` divides `n`.
@@ -240,11 +219,13 @@ class reasoner {
       dimension contracted = dimension::unknown();
       if (divisor.is_number()) {
         const polynomial terms(cofactor);
-        const std::int64_t shared =
-            common_divisor(common_divisor(terms.coefficient_divisor(), terms.constant()), divisor.number());
-        if (shared == 1) continue;
+        const std::int64_t content = common_divisor(terms.coefficient_divisor(), terms.constant());
+        const std::int64_t shared = common_divisor(content, divisor.number());
+        // Trading 14*(H/16) for 7*(H/8) would help nobody.
+        if (shared == 1 || (shared != content && shared != divisor.number())) continue;
         const dimension coarser = parts.operands[0] / (divisor / shared);
-        if (is_multiple(coarser, shared)) contracted = coarser * (cofactor / shared) + rest;
+        const bool divides = is_listed_multiple(coarser, shared) || expand(coarser) % shared == 0;
+        if (divides) contracted = coarser * (cofactor / shared) + rest;
       } else if (is_listed(normal_form({relation::divisible, parts.operands[0], divisor}))) {
         contracted = parts.operands[0] * exact_quotient(cofactor, divisor) + rest;
       }

@@ -59,7 +59,7 @@ class rule_context {
   /// Proves that `left` and `right` are in the relation, refuses the call, or records a condition.
   constexpr bool require(relation demands, const dimension& left, const dimension& right, const char* need,
                          site where = {}) {
-    if (failed_ || is_evident(demands, left, right)) return !failed_;
+    if (failed_ || detail::is_evident(conditions(), demands, left, right)) return !failed_;
     return settle({demands, left, right, text(op_), where}, need, true);
   }
 
@@ -85,7 +85,7 @@ class rule_context {
 
   /// Whether the relation is provable. It records nothing, and false means only "not proved".
   [[nodiscard]] constexpr bool proves(relation demands, const dimension& left, const dimension& right) const {
-    if (is_evident(demands, left, right)) return true;
+    if (detail::is_evident(conditions(), demands, left, right)) return true;
     const detail::reasoner given(conditions());
     return given.decide(given.reduce({demands, left, right})) == detail::verdict::proved;
   }
@@ -168,6 +168,15 @@ class rule_context {
     return 0;
   }
 
+  /// The dims of an operand that must have `rank`; `what` names it, as in "the weight". The result has that rank even
+  /// for `[*]` and after a refusal, so it can be indexed.
+  constexpr shape dims_of_rank(const shape& dims, std::size_t rank, const char* what, int argument = -1) {
+    if (dims.has_rank() && dims.rank() == rank) return dims;
+    if (dims.has_rank()) fail(error_kind::value, "{} must have rank {}, not {}", {what, rank, dims.rank()});
+    unranked_fits({argument}, static_cast<std::int64_t>(rank));
+    return shape::filled(rank);
+  }
+
   /// Refuses a shape that no tensor has: a negative dim, or an element count or a rank past its limit.
   constexpr bool possible(const shape& dims) {
     if (failed_) return false;
@@ -188,33 +197,22 @@ class rule_context {
 
   /// Takes over the conditions that an operand carries. They keep their origin, and are refused only if contradicted.
   constexpr bool adopt(array_view<condition> carried) {
-    if (!carried.empty() && conditions().empty()) {
+    // Mostly one operand's conditions grew out of the other's, and can simply take their place.
+    bool covers_all = true;
+    for (const condition& known : conditions()) covers_all = covers_all && detail::plainly_implies(carried, known);
+    if (covers_all) {
       own_conditions_ = condition_list(carried);
       has_own_conditions_ = true;
       return !failed_;
     }
     for (const condition& next : carried) {
-      bool is_known = false;
-      for (const condition& known : conditions()) {
-        is_known = is_known || detail::compare_conditions(known, next) == 0;
-      }
-      if (!is_known && !failed_) settle(next, "the conditions of the operands must hold together", false);
+      if (failed_ || detail::plainly_implies(conditions(), next)) continue;
+      settle(next, "the conditions of the operands must hold together", false);
     }
     return !failed_;
   }
 
  private:
-  /// The cases that need no reasoning, which are nearly all.
-  static constexpr bool is_evident(relation demands, const dimension& left, const dimension& right) {
-    switch (demands) {
-      case relation::equal: return left == right && !left.is_unknown();
-      case relation::at_most: return detail::bounds(left).upper <= detail::bounds(right).lower;
-      case relation::divisible: return right == 1;
-      case relation::expands_to: return left == 1 || (left == right && !left.is_unknown());
-      default: return false;
-    }
-  }
-
   constexpr bool settle(const condition& asked, const char* need, bool is_new) {
     const text_view fault = detail::describe_fault(detail::unknown_result(asked.left, asked.right));
     if (!fault.empty()) return fail(error_kind::value, "{}, but a size {}", {need, fault});

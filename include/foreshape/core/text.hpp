@@ -50,8 +50,7 @@ class text_view {
   [[nodiscard]] constexpr int compare(text_view other) const {
     const std::size_t shared = size_ < other.size_ ? size_ : other.size_;
     std::size_t i = 0;
-    while (i < shared && data_[i] == other.data_[i])
-      ++i;
+    while (i < shared && data_[i] == other.data_[i]) ++i;
     if (i < shared) return static_cast<unsigned char>(data_[i]) - static_cast<unsigned char>(other.data_[i]);
     return size_ == other.size_ ? 0 : (size_ < other.size_ ? -1 : 1);
   }
@@ -59,8 +58,7 @@ class text_view {
   /// Whether `character` occurs.
   [[nodiscard]] constexpr bool contains(char character) const {
     std::size_t i = 0;
-    while (i < size_ && data_[i] != character)
-      ++i;
+    while (i < size_ && data_[i] != character) ++i;
     return i < size_;
   }
 
@@ -128,12 +126,10 @@ class text {
     const char* const source = more.data();
     const bool grows = size_ + count >= capacity_;
     char* const target = grows ? new char[2 * size_ + count + spare] : data_;
-    for (std::size_t i = 0; i < count; ++i)
-      target[size_ + i] = source[i];
+    for (std::size_t i = 0; i < count; ++i) target[size_ + i] = source[i];
     if (grows) {
       // The old characters go last, since `more` may view them.
-      for (std::size_t i = 0; i < size_; ++i)
-        target[i] = data_[i];
+      for (std::size_t i = 0; i < size_; ++i) target[i] = data_[i];
       if (capacity_ != 0) delete[] data_;
       data_ = target;
       capacity_ = 2 * size_ + count + spare;

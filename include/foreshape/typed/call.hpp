@@ -143,24 +143,34 @@ template <std::size_t Skipped, class Result, class Attribute, class... Rest>
 struct operands_of<Skipped, Result (*)(rule_context&, Attribute, Rest...)>
     : operands_of<Skipped - 1, Result (*)(rule_context&, Rest...)> {};
 
+/// Whether `size` is a dim of an operand that carries all the conditions, and so was simplified by them already.
+constexpr bool is_simplified(const rule_context& check, const dimension& size, array_view<abstract> operands) {
+  if (!check.added_conditions().empty()) return false;
+  for (const abstract& operand : operands) {
+    if (parts_of(operand).conditions.size() != check.conditions().size()) continue;
+    for (const dimension& known : operand.info().dims) {
+      if (known == size) return true;
+    }
+  }
+  return false;
+}
+
 /// Simplifies the shapes in a rule's result by the conditions, and refuses those that no tensor has.
-constexpr void settle_shapes(rule_context& check, abstract_parts& described) {
+constexpr void settle_shapes(rule_context& check, abstract_parts& described, array_view<abstract> operands) {
   if (!check.conditions().empty()) {
     for (dimension& size : described.info.dims) {
-      size = check.simplify(size);
+      if (size.is_symbolic() && !is_simplified(check, size, operands)) size = check.simplify(size);
     }
   }
   check.possible(described.info.dims);
-  for (std::size_t i = 0; i < described.items.size(); ++i) {
-    settle_shapes(check, parts_of(described.items[i]));
-  }
+  for (std::size_t i = 0; i < described.items.size(); ++i) settle_shapes(check, parts_of(described.items[i]), operands);
 }
 
 /// Finishes a rule's result. False if the call is refused.
-constexpr bool conclude(rule_context& check, abstract& described) {
+constexpr bool conclude(rule_context& check, abstract& described, array_view<abstract> operands = {}) {
   if (check.failed()) return false;
   abstract_parts& whole = parts_of(described);
-  settle_shapes(check, whole);
+  settle_shapes(check, whole, operands);
   if (!check.conditions().empty()) whole.conditions = condition_list(check.conditions());
   return !check.failed();
 }

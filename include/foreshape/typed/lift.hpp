@@ -45,7 +45,7 @@ with_conditions<
 
 /// `Source::answer()` gives an `outcome<abstract>` in a constant expression.
 template <class Source, flat_sizes Room = usual_flat_sizes>
-inline constexpr flat_answer<Room> flat_of = flatten<Room>(Source::answer());
+inline constexpr flat_answer<Room> flat_of = make_flat<Room>(Source::answer());
 
 /// The answer of `Source` as a type, or as `refused<...>`. A `Plain` other than void stands for the answer itself, of
 /// which only the conditions are then taken.

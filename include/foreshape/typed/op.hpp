@@ -77,7 +77,7 @@ struct basic_op {
     rule_context check(Name.view(), {.strict = strict});
     abstract described =
         operands_of<sizeof...(Attributes), decltype(Rule)>::template call<Rule, Attributes...>(check, operands);
-    if (conclude(check, described)) return described;
+    if (conclude(check, described, operands)) return described;
     text attributes;
     (append_attribute(attributes, Attributes), ...);
     return explain(check.reason(), Name.view(), attributes, operands);

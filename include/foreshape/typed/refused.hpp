@@ -63,12 +63,11 @@ constexpr text_view piece(text_view sentence, std::size_t position) {
   return sentence.part(start, piece_end(sentence, start));
 }
 
-template <std::size_t Count>
-constexpr say<Count + 1> spoken(text_view words) {
-  say<Count + 1> said{};
-  for (std::size_t i = 0; i < Count; ++i)
-    said.words[i] = words[i];
-  said.words[Count] = '\0';  // clang prints numbers unless the last character was assigned
+template <std::size_t Size>
+constexpr say<Size> spoken(text_view words) {
+  say<Size> said{};
+  for (std::size_t i = 0; i + 1 < Size; ++i) said.words[i] = words[i];
+  said.words[Size - 1] = '\0';  // clang prints numbers unless the last character was assigned
   return said;
 }
 
@@ -76,8 +75,8 @@ template <const auto& Flat>
 inline constexpr text_view sentence_of{Flat.characters, Flat.used.characters};
 
 template <const auto& Flat, std::size_t... Positions>
-refused<spoken<piece(sentence_of<Flat>, Positions).size()>(piece(sentence_of<Flat>, Positions))...> refused_in_pieces(
-    std::index_sequence<Positions...>);
+refused<spoken<piece(sentence_of<Flat>, Positions).size() + 1>(piece(sentence_of<Flat>, Positions))...>
+    refused_in_pieces(std::index_sequence<Positions...>);
 
 /// The `refused` type for a flat answer that is a refusal.
 template <const auto& Flat>

@@ -20,8 +20,7 @@ constexpr std::size_t next_operator(text_view canonical, std::size_t position) {
     // In ASCII, all the characters of interest lie from `%` to `/`, and only `.` among them is of none.
     if (next < '%' || next > '/' || next == '.') continue;
     if (next == '\'') {
-      while (source[++position] != '\'')
-        continue;
+      while (source[++position] != '\'') continue;
     } else if (next == '(') {
       ++depth;
     } else if (depth == 0) {

@@ -20,36 +20,42 @@ constexpr bool dominates(operation kind, const dimension& kept, const dimension&
   return other == 1 || range.lower > 1 || range.upper < 1;
 }
 
+/// Adds `operand` to the sorted operands of `kind`, unless one of them makes it pointless.
+constexpr void add_operand(operation kind, dynamic_array<dimension>& kept, const dimension& operand) {
+  // Of operands that say the same, a number is the one to keep.
+  for (std::size_t i = kept.size(); operand.is_number() && i-- > 0;) {
+    if (kept[i].is_symbolic() && dominates(kind, operand, kept[i])) kept.erase(i);
+  }
+  for (const dimension& other : kept) {
+    if (dominates(kind, other, operand)) return;
+  }
+  for (std::size_t i = kept.size(); i-- > 0;) {
+    if (dominates(kind, operand, kept[i])) kept.erase(i);
+  }
+  std::size_t position = 0;
+  while (position < kept.size() && compare_dims(kept[position], operand) < 0) ++position;
+  kept.insert(position, operand);
+}
+
+/// The operands of `value` if it is a call of `kind`; otherwise `value` alone.
+constexpr dynamic_array<dimension> operands_under(operation kind, const dimension& value) {
+  atom parts = split_atom(value);
+  if (parts.kind == kind) return moved(parts.operands);
+  return {value};
+}
+
 /// `kind` of both, flattened, sorted and without the operands that cannot matter.
 constexpr dimension choose(operation kind, const dimension& left, const dimension& right) {
   if (left.is_number() && right.is_number()) return numeric_result(kind, left, right);
-  const bool faulty = dim_access::fault(left) != dim_fault::none || dim_access::fault(right) != dim_fault::none;
-  if (faulty) return unknown_result(left, right);
-  if (right.is_number() && dominates(kind, right, left)) return right;
-  if (dominates(kind, left, right)) return left;
-  if (!right.is_number() && dominates(kind, right, left)) return right;
-  if (left.is_unknown() || right.is_unknown()) return dimension::unknown();
-
-  dynamic_array<dimension> kept;
-  for (const dimension& side : {left, right}) {
-    atom parts = split_atom(side);
-    if (parts.kind != kind) parts.operands = {side};
-    const std::size_t of_left = kept.size();
-    for (const dimension& operand : parts.operands) {
-      bool matters = true;
-      for (std::size_t i = 0; of_left != 0 && matters && i < kept.size(); ++i) {
-        matters = !dominates(kind, kept[i], operand);
-      }
-      if (!matters) continue;
-      for (std::size_t i = kept.size(); of_left != 0 && i-- > 0;) {
-        if (dominates(kind, operand, kept[i])) kept.erase(i);
-      }
-      std::size_t position = 0;
-      while (position < kept.size() && compare_dims(kept[position], operand) < 0)
-        ++position;
-      kept.insert(position, operand);
-    }
+  if (left.is_unknown() || right.is_unknown()) {
+    const dimension& other = left.is_unknown() ? right : left;
+    const dimension lost = unknown_result(left, right);
+    const bool decides =
+        !other.is_unknown() && dim_access::fault(lost) == dim_fault::none && dominates(kind, other, lost);
+    return decides ? other : lost;
   }
+  dynamic_array<dimension> kept = operands_under(kind, left);
+  for (const dimension& operand : operands_under(kind, right)) add_operand(kind, kept, operand);
   return call_atom(kind, kept);
 }
 

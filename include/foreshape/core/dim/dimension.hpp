@@ -94,8 +94,7 @@ class dimension {
     }
     if (right.form_ < form::borrowed || left.size_ != right.size_) return false;
     std::uint32_t i = 0;
-    while (i < left.size_ && left.text_[i] == right.text_[i])
-      ++i;
+    while (i < left.size_ && left.text_[i] == right.text_[i]) ++i;
     return i == left.size_;
   }
 

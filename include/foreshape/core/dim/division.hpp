@@ -64,6 +64,13 @@ constexpr dimension common_monomial(const dimension& left, const dimension& righ
   return monomial.to_dimension();
 }
 
+/// `numerator / divisor` as an atom, or as a number if the bounds leave only one.
+constexpr dimension irreducible_quotient(const dimension& numerator, std::int64_t divisor) {
+  const interval range = interval_algebra::apply(operation::divide, bounds(numerator), {divisor, divisor});
+  if (range.lower == range.upper) return range.lower;
+  return division_atom(numerator, '/', divisor);
+}
+
 /// `numerator / divisor`, where the coefficients of `numerator` are below `divisor` and share no factor with it.
 constexpr dimension reduced_quotient(const polynomial& numerator, std::int64_t divisor) {
   // (m/d + rest)/c is (m + d*rest)/(d*c): without this, a ResNet's dims would grow with its depth.
@@ -77,14 +84,17 @@ constexpr dimension reduced_quotient(const polynomial& numerator, std::int64_t d
     dimension merged = (inner.operands[0] + inner.operands[1] * rest.to_dimension()) / (inner.operands[1] * divisor);
     if (!merged.is_unknown()) return merged;
   }
-  const dimension whole = numerator.to_dimension();
-  const interval range = interval_algebra::apply(operation::divide, bounds(whole), {divisor, divisor});
-  if (range.lower == range.upper) return range.lower;
-  return division_atom(whole, '/', divisor);
+  return irreducible_quotient(numerator.to_dimension(), divisor);
 }
 
 /// A symbolic `numerator` over a number above 1.
 constexpr dimension quotient_by_number(const dimension& numerator, std::int64_t divisor) {
+  // A name, or a quotient such as H/2, is by far the most common numerator, and needs no polynomial.
+  if (is_name(numerator)) return irreducible_quotient(numerator, divisor);
+  if (const atom inner = split_atom(numerator); inner.is_division_by_number()) {
+    const dimension both = inner.operands[1] * divisor;
+    if (both.is_number()) return inner.operands[0] / both;
+  }
   const polynomial whole(numerator);
   polynomial multiples;
   std::int64_t shared = divisor;

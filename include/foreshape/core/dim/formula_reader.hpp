@@ -40,8 +40,7 @@ class formula_scanner {
 
   /// The next character that is no space; NUL at the end.
   constexpr char peek() {
-    while (position_ < size_ && source_[position_] == ' ')
-      ++position_;
+    while (position_ < size_ && source_[position_] == ' ') ++position_;
     return position_ < size_ ? source_[position_] : '\0';
   }
 
@@ -60,12 +59,10 @@ class formula_scanner {
   constexpr name_token read_name() {
     const std::size_t start = position_;
     if (source_[position_++] == '\'') {
-      while (position_ < size_ && source_[position_] != '\'')
-        ++position_;
+      while (position_ < size_ && source_[position_] != '\'') ++position_;
       expect('\'', "expected the quote that ends the name");
     } else {
-      while (position_ < size_ && is_name_character(source_[position_]))
-        ++position_;
+      while (position_ < size_ && is_name_character(source_[position_])) ++position_;
     }
     name_token token{{source_ + start, position_ - start}, {source_ + start, position_ - start}};
     if (position_ >= size_ || source_[position_] != '{') return token;

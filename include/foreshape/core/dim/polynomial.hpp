@@ -162,8 +162,7 @@ class polynomial {
     if (added.coefficient == 0 || too_complex_) return;
     std::size_t position = terms_.size();
     int order = -1;
-    while (position > 0 && (order = compare(terms_[position - 1], added)) > 0)
-      --position;
+    while (position > 0 && (order = compare(terms_[position - 1], added)) > 0) --position;
     if (position == 0 || order != 0) return terms_.insert(position, added);
     term& alike = terms_[position - 1];
     alike.coefficient = sum(alike.coefficient, added.coefficient);

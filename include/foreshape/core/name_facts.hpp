@@ -1,0 +1,80 @@
+#pragma once
+
+// What a list of conditions says of each name alone, put to work in intervals and in formulas.
+
+#include <cstdint>
+
+#include "foreshape/core/condition.hpp"
+#include "foreshape/core/dim.hpp"
+
+namespace foreshape::detail {
+
+struct name_facts {
+  interval range;
+  std::int64_t multiple = 1;
+
+  constexpr name_facts(array_view<condition> facts, const name_token& token) : range{token.lower, token.upper} {
+    const dimension name = dim_access::borrowing(token.whole.data(), token.whole.size());
+    for (const condition& fact : facts) {
+      if (fact.demands == relation::at_most && fact.left.is_number()) {
+        if (fact.left.number() > range.lower && fact.right == name) range.lower = fact.left.number();
+      } else if (fact.right.is_number() && fact.left == name) {
+        if (fact.demands == relation::at_most && fact.right.number() < range.upper) range.upper = fact.right.number();
+        if (fact.demands == relation::divisible && fact.right.number() > 0) multiple = fact.right.number();
+      }
+    }
+    if (multiple != 1) range.lower = saturated_sum(range.lower, floor_remainder(-range.lower, multiple));
+    // Facts that no value meets are reported where they are checked; here they must only do no harm.
+    if (range.lower > range.upper) range = {token.lower, token.upper};
+  }
+};
+
+/// Interval arithmetic with the ranges that the facts leave to the names.
+struct informed_interval_algebra : interval_algebra {
+  array_view<condition> facts;
+
+  [[nodiscard]] constexpr interval name(const name_token& token) const { return name_facts(facts, token).range; }
+};
+
+/// An interval that holds every value that `size` has where `facts` hold.
+constexpr interval bounds_given(array_view<condition> facts, const dimension& size) {
+  if (facts.empty() || !size.is_symbolic()) return bounds(size);
+  informed_interval_algebra algebra{{}, facts};
+  return fold_formula(dim_access::formula(size), algebra);
+}
+
+/// Rewrites each name as its formula, or with its tighter bounds, and as `c*(name/c)` if it is a multiple of `c`.
+/// Ordinary arithmetic then draws the consequences.
+class fact_expansion : public dim_algebra {
+ public:
+  constexpr fact_expansion(array_view<condition> facts, bool replaces_names)
+      : facts_(facts), most_replacements_(replaces_names ? max_replacements : 0) {}
+
+  [[nodiscard]] constexpr bool replaced_a_name() const { return replacements_ > 0; }
+
+  constexpr dimension name(const name_token& token) override {
+    const dimension original = dim_access::borrowing(token.whole.data(), token.whole.size());
+    for (const condition& fact : facts_) {
+      if (replacements_ == most_replacements_) break;
+      if (fact.demands != relation::equal || fact.left != original || fact.right.is_unknown()) continue;
+      if (mentions(fact.right, token.spelling)) continue;
+      ++replacements_;
+      return rewrite(fact.right);
+    }
+    const name_facts known(facts_, token);
+    if (known.multiple == 1 && known.range.lower == token.lower && known.range.upper == token.upper) {
+      return dim_of(token);
+    }
+    return dimension::named(name_of(token), known.range.lower, known.range.upper) / known.multiple * known.multiple;
+  }
+
+ private:
+  // Formulas that each use the next name twice would otherwise take exponential time.
+  static constexpr int max_replacements = 48;
+
+  array_view<condition> facts_;
+  int most_replacements_;
+  int replacements_ = 0;
+};
+
+}  // namespace foreshape::detail
