@@ -22,6 +22,7 @@ TEST_CASE("ONNX unary ops keep the shape") {
       {"Dropout-7(f32[B]) -> 2", "f32[B], f32[B]"},
       {"Clip(f32[B], _, f32[1])", "f32[B]"},
       {"Clip(f32[B], f32[2])", "ValueError: a limit must have one element"},
+      {"Clip-6<min=2.0>(?[*])", "?[*]"},
       {"Cast<to=17>(f32[B])", "f8e4m3fn[B]"},
       {"Cast-1<to='INT64'>(f32[B])", "i64[B]"},
       {"Cast(f32[B])", "ValueError: the attribute to is required"},

@@ -33,7 +33,7 @@ constexpr bool is_moderate(double value) {
 /// `value` as a constant of the float `type`. Runtimes differ in where they round 16-bit floats, so such a value is
 /// known only if it needs no rounding.
 constexpr element rounded_to(dtype type, double value) {
-  if (!is_moderate(value)) return {};
+  if (!is_moderate(value) || !dtypes::floats.contains(type)) return {};
   if (type == dtype::f64) return element::real(value);
   if (type == dtype::f32) return element::real(static_cast<double>(static_cast<float>(value)));
   const double size = value < 0 ? -value : value;
