@@ -56,7 +56,11 @@ class dynamic_array {
   }
 
   constexpr dynamic_array& operator=(const dynamic_array& other) {
-    if (this != &other) *this = dynamic_array(other);
+    if (capacity_ == 0) {
+      if (other.size_ != 0) copy(other.items_, other.size_);
+    } else if (this != &other) {
+      *this = dynamic_array(other);
+    }
     return *this;
   }
 

@@ -90,7 +90,7 @@ class text {
   }
 
   constexpr text& operator=(const text& other) {
-    if (this != &other) *this = text(other);
+    if (this != &other && size_ + other.size_ != 0) *this = text(other);
     return *this;
   }
 

@@ -162,7 +162,8 @@ constexpr void settle_shapes(rule_context& check, abstract_parts& described, arr
       if (size.is_symbolic() && !is_simplified(check, size, operands)) size = check.simplify(size);
     }
   }
-  check.possible(described.info.dims);
+  if (described.kind >= abstract_kind::tensor && described.kind <= abstract_kind::ref)
+    check.possible(described.info.dims);
   for (std::size_t i = 0; i < described.items.size(); ++i) settle_shapes(check, parts_of(described.items[i]), operands);
 }
 

@@ -91,9 +91,33 @@ struct pair_in<tuple<Key, Value>> {
 template <fixed_text Name, class Value>
 struct pair_in<keyword<Name, Value>> : pair_in<tuple<string_constant<Name>, Value>> {};
 
+template <class T>
+inline constexpr bool is_dict = false;
+
+template <class... Entries>
+inline constexpr bool is_dict<dict<Entries...>> = true;
+
+/// Gathers the operands of `dict_of` one by one, but only until the last unpack.
+template <class Keys, class Values, class... Operands>
+struct gathered;
+
+template <class... Keys, class... Values, class... Operands>
+  requires all_true<!is_dict<Operands>...>
+struct gathered<pack<Keys...>, pack<Values...>, Operands...>
+    : paired<pack<Keys..., typename pair_in<Operands>::key...>, pack<Values..., typename pair_in<Operands>::value...>> {
+};
+
+template <class... Keys, class... Values, class Next, class... Rest>
+  requires(!is_dict<Next> && !all_true<!is_dict<Rest>...>)
+struct gathered<pack<Keys...>, pack<Values...>, Next, Rest...>
+    : gathered<pack<Keys..., typename pair_in<Next>::key>, pack<Values..., typename pair_in<Next>::value>, Rest...> {};
+
+template <class... Keys, class... Values, class... MoreKeys, class... MoreValues, class... Rest>
+struct gathered<pack<Keys...>, pack<Values...>, dict<entry<MoreKeys, MoreValues>...>, Rest...>
+    : gathered<pack<Keys..., MoreKeys...>, pack<Values..., MoreValues...>, Rest...> {};
+
 template <class... Operands>
-struct pack_rule<dict_of_tag, Operands...>
-    : paired<pack<typename pair_in<Operands>::key...>, pack<typename pair_in<Operands>::value...>> {};
+struct pack_rule<dict_of_tag, Operands...> : gathered<pack<>, pack<>, Operands...> {};
 
 template <fixed_text Name, class Payload>
   requires is_member<Payload>
@@ -194,6 +218,18 @@ struct pack_rule<dict_values_tag, dict<entry<Keys, Values>...>> {
 template <class... Keys, class... Values>
 struct pack_rule<dict_items_tag, dict<entry<Keys, Values>...>> {
   using type = list<tuple<Keys, Values>...>;
+};
+
+template <class Op, class... Keys, class... Values>
+  requires all_true<is_member<memberwise_t<Op, Values>>...>
+struct pack_rule<memberwise_tag<Op>, dict<entry<Keys, Values>...>> {
+  using type = dict<entry<Keys, memberwise_t<Op, Values>>...>;
+};
+
+template <class Op, class... Keys, class... Lefts, class... Rights>
+  requires all_true<is_member<joined_t<Op, Lefts, Rights>>...>
+struct joined_members<Op, dict<entry<Keys, Lefts>...>, dict<entry<Keys, Rights>...>> {
+  using type = dict<entry<Keys, joined_t<Op, Lefts, Rights>>...>;
 };
 
 template <class... Entries>

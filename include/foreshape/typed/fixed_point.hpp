@@ -14,8 +14,6 @@ inline constexpr int max_loop_rounds = 100;
 
 namespace detail {
 
-using join_op = std::remove_const_t<decltype(ops::join)>;
-
 struct unsettled_loop {
   static constexpr outcome<abstract> answer() {
     return refusal{error_kind::value,
@@ -24,7 +22,8 @@ struct unsettled_loop {
 };
 
 template <class Body, class State>
-using widened_t = join_op::answer_type<State, std::remove_cvref_t<decltype(std::declval<Body&>()(State{}))>>;
+using widened_t =
+    decltype(ops::join)::answer_type<State, std::remove_cvref_t<decltype(std::declval<Body&>()(State{}))>>;
 
 /// `Widened` is the join of `State` and what the body makes of it: a typed abstract, an `abstract`, or `refused<...>`.
 template <class Body, class State, class Widened, int Round>

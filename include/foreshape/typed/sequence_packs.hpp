@@ -82,4 +82,50 @@ struct pack_rule<append_tag, list<Items...>, Item> {
   using type = list<Items..., Item>;
 };
 
+/// For an `Op` that does to a container just what it does to each member.
+template <class Op>
+struct memberwise_tag;
+
+template <class Op, class Member>
+using memberwise_t = typename structure_op<Op, memberwise_tag<Op>>::template answer_type<Member>;
+
+template <class Op, class... Items>
+  requires all_true<is_member<memberwise_t<Op, Items>>...>
+struct pack_rule<memberwise_tag<Op>, tuple<Items...>> {
+  using type = tuple<memberwise_t<Op, Items>...>;
+};
+
+template <class Op, class... Items>
+  requires all_true<is_member<memberwise_t<Op, Items>>...>
+struct pack_rule<memberwise_tag<Op>, list<Items...>> {
+  using type = list<memberwise_t<Op, Items>...>;
+};
+
+template <class Op>
+struct join_tag;
+
+template <class Op, class Left, class Right>
+using joined_t = typename structure_op<Op, join_tag<Op>>::template answer_type<Left, Right>;
+
+template <class Op, class Left, class Right>
+struct joined_members {
+  using type = void;
+};
+
+template <class Op, template <class...> class Sequence, class... Lefts, class... Rights>
+  requires(typed_sequence<Sequence<Lefts...>> && !has_conditions<Sequence<Lefts...>> &&
+           sizeof...(Lefts) == sizeof...(Rights) && all_true<is_member<joined_t<Op, Lefts, Rights>>...>)
+struct joined_members<Op, Sequence<Lefts...>, Sequence<Rights...>> {
+  using type = Sequence<joined_t<Op, Lefts, Rights>...>;
+};
+
+template <class Op, class Left, class Right>
+struct pack_rule<join_tag<Op>, Left, Right> : joined_members<Op, Left, Right> {};
+
+template <class Op, class Same>
+  requires is_member<Same>
+struct pack_rule<join_tag<Op>, Same, Same> {
+  using type = Same;
+};
+
 }  // namespace foreshape::detail

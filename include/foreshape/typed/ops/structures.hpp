@@ -23,6 +23,12 @@ using indexing_op = structure_op<op<Name, Rule, rules::range_check::as_condition
 template <fixed_text Name, auto Rule, class Tag>
 using keyed_op = container_op<Name, Rule, Tag, key_matching::python>;
 
+template <fixed_text Name, auto Rule, auto... Attributes>
+using memberwise_op = container_op<Name, Rule, memberwise_tag<op<Name, Rule, Attributes...>>, Attributes...>;
+
+template <fixed_text Name, unequal_shapes Shapes>
+using join_op = container_op<Name, rules::join, join_tag<op<Name, rules::join, Shapes>>, Shapes>;
+
 }  // namespace detail
 
 namespace ops {
@@ -109,22 +115,20 @@ inline constexpr detail::container_op<"extract_keyword_arg", detail::rules::extr
 
 /// `make_mutable(x, dynamic_length?)` makes a constant into a run-time input. With `bool_c<true>` it forgets the
 /// length.
-inline constexpr detail::container_op<"make_mutable", detail::rules::make_mutable, void> make_mutable{};
+inline constexpr detail::memberwise_op<"make_mutable", detail::rules::make_mutable> make_mutable{};
 
 /// Forgets the contents of tensors, at any depth.
-inline constexpr detail::container_op<"broaden", detail::rules::broaden, void, detail::forgetting::contents> broaden{};
+inline constexpr detail::memberwise_op<"broaden", detail::rules::broaden, detail::forgetting::contents> broaden{};
 
 /// Forgets the contents of tensors and the values of bools, numbers and strings, at any depth.
-inline constexpr detail::container_op<"broaden_all", detail::rules::broaden, void,
-                                      detail::forgetting::contents_and_scalars>
+inline constexpr detail::memberwise_op<"broaden_all", detail::rules::broaden, detail::forgetting::contents_and_scalars>
     broaden_all{};
 
 /// `join(xs...)` describes one or another of its operands, as after a branch. It carries the conditions of them all.
-inline constexpr detail::container_op<"join", detail::rules::join, void, detail::unequal_shapes::broadened> join{};
+inline constexpr detail::join_op<"join", detail::unequal_shapes::broadened> join{};
 
 /// `join`, but shapes that provably differ are a ValueError.
-inline constexpr detail::container_op<"join_strict", detail::rules::join, void, detail::unequal_shapes::refused>
-    join_strict{};
+inline constexpr detail::join_op<"join_strict", detail::unequal_shapes::refused> join_strict{};
 
 /// `merge(a, b)` requires that two tensors have one dtype and shape, and keeps the better informed side of each dim.
 inline constexpr op<"merge", detail::rules::merge> merge{};
