@@ -97,9 +97,11 @@ TEST_CASE("ONNX binary ops compute contents") {
       {"Greater(i64[2]{T,T}, i64[2]{0,1})", "bool[2]{true,min(T-1,1)}"},
       {"LessOrEqual(f32[2]{nan,1}, f32[]{1})", "bool[2]{false,true}"},
       {"And(bool[2]{true,false}, bool[2])", "bool[2]{?,false}"},
+      {"And(bool[1]{1-min(T-1,1)}, bool[1]{(T-1)%2})", "bool[1]{false}"},
       {"Or(bool[2], bool[2]{true,false})", "bool[2]{true,?}"},
       {"Xor(bool[2]{true,false}, bool[]{true})", "bool[2]{false,true}"},
       {"Min(i64[1]{T}, i64[1]{9}, i64[1]{T+1})", "i64[1]{min(T,9)}"},
+      {"Max(i64[1]{max(A,B,C,D)}, i64[2]{max(E,F,G),max(E,F,G,H)})", "i64[2]{max(A,B,C,D,E,F,G),?}"},
       {"Where(bool[2]{true,false}, i64[2]{1,2}, i64[2])", "i64[2]{1,?}"},
       {"Where(bool[1]{min(max(T-9,0),1)}, i64[1]{9}, i64[1]{T})", "i64[1]{min(T,9)}"},
   });

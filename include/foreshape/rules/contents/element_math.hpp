@@ -37,7 +37,7 @@ constexpr dimension integer_of(const element& value) {
 
 /// A result that is known to be in range. It sheds any fault of the arithmetic, which is no fault of the model.
 constexpr element integer_or_unknown(const dimension& value) {
-  if (value.is_unknown()) return {};
+  if (!is_tractable(value)) return {};
   return element::integer(value);
 }
 
@@ -155,6 +155,8 @@ constexpr element equal(const rule_context& check, dtype type, const element& le
 
 constexpr element logical_and(const rule_context& check, dtype, const element& left, const element& right) {
   if (left.as_dimension() == 0 || right.as_dimension() == 0) return element::integer(0);
+  // Exporters spell floor division with "the signs differ and there is a remainder", which seldom can both hold.
+  if (known_at_most(check, left.as_dimension() + right.as_dimension(), 1)) return element::integer(0);
   return integer_or_unknown(smaller(check, left.as_dimension(), right.as_dimension()));
 }
 

@@ -74,7 +74,7 @@ constexpr dimension whole_value_of(const element& value) {
 /// `value` as an element of the float `type`, if it keeps the promise at ordinary sizes. The 16-bit floats are too
 /// coarse for that, and need names with bounds.
 constexpr element float_of(dtype type, fraction value) {
-  if (value.numerator.is_unknown()) return {};
+  if (!is_tractable(value.numerator)) return {};
   const int precision = precision_of(type);
   if (value.denominator != 1) {
     const polynomial terms(value.numerator);

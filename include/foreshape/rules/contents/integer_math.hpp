@@ -36,13 +36,26 @@ constexpr bool stays_within(const dimension& value, std::int64_t most, std::int6
   return reach < most && !whole.is_too_complex();
 }
 
+/// Each min or max multiplies the cases that a proof goes through, so an element keeps only a few.
+inline constexpr int max_choices_in_element = 6;
+
+/// Whether `value` is a number, or a formula that is simple enough to reason about quickly.
+constexpr bool is_tractable(const dimension& value) {
+  if (!value.is_symbolic()) return value.is_number();
+  int choices = 0;
+  for (const char next : dim_access::formula(value)) {
+    choices += next == ',' ? 1 : 0;
+  }
+  return choices <= max_choices_in_element;
+}
+
 /// Whether `left <= right` is known. Bounds settle most cases without the reasoner.
 constexpr bool known_at_most(const rule_context& check, const dimension& left, const dimension& right) {
   if (left.is_unknown() || right.is_unknown()) return false;
   const interval first = bounds(left);
   const interval second = bounds(right);
   if (first.upper <= second.lower) return true;
-  return first.lower <= second.upper && check.proves(relation::at_most, left, right);
+  return first.lower <= second.upper && is_tractable(right - left) && check.proves(relation::at_most, left, right);
 }
 
 /// `value` if `type` holds it, else unknown. A name has no upper bound as a rule, so in 32 and 64 bits a formula is
@@ -50,7 +63,7 @@ constexpr bool known_at_most(const rule_context& check, const dimension& left, c
 constexpr dimension fitted(const rule_context& check, dtype type, const dimension& value) {
   const interval range = range_of(type);
   if (value.is_number() && value.number() >= range.lower && value.number() <= range.upper) return value;
-  if (!value.is_symbolic()) return dimension::unknown();
+  if (value.is_number() || !is_tractable(value)) return dimension::unknown();
   const int bits = bit_width(type);
   bool fits = bits >= 32 && stays_within(value, range.upper, std::int64_t{1} << (bits / 2)) &&
               (range.lower < 0 || known_at_most(check, 0, value));
@@ -66,17 +79,22 @@ constexpr dimension wrapped(const rule_context& check, dtype type, const dimensi
   const std::int64_t lowest = range_of(type).lower;
   const std::int64_t modulus = std::int64_t{1} << bit_width(type);
   const dimension rest = (value % modulus - lowest) % modulus + lowest;
-  return rest.is_unknown() ? kept : rest;
+  return is_tractable(rest) ? rest : kept;
+}
+
+/// `chosen`, the min or max of `left` and `right`, given what is known.
+constexpr dimension simplest(const rule_context& check, const dimension& chosen, const dimension& left,
+                             const dimension& right) {
+  if (left.is_unknown() || right.is_unknown() || !is_tractable(chosen)) return dimension::unknown();
+  return check.simplify(chosen);
 }
 
 constexpr dimension smaller(const rule_context& check, const dimension& left, const dimension& right) {
-  if (left.is_unknown() || right.is_unknown()) return dimension::unknown();
-  return check.simplify(min(left, right));
+  return simplest(check, min(left, right), left, right);
 }
 
 constexpr dimension larger(const rule_context& check, const dimension& left, const dimension& right) {
-  if (left.is_unknown() || right.is_unknown()) return dimension::unknown();
-  return check.simplify(max(left, right));
+  return simplest(check, max(left, right), left, right);
 }
 
 /// `left / right`, rounded toward zero.
@@ -105,9 +123,14 @@ constexpr dimension indicator_of_unequal(const rule_context& check, const dimens
   const interval first = bounds(left);
   const interval second = bounds(right);
   if (first.upper < second.lower || second.upper < first.lower) return 1;
+  const dimension difference = left - right;
+  if (!is_tractable(difference)) return dimension::unknown();
   if (check.proves(relation::not_equal, left, right)) return 1;
   if (check.proves(relation::equal, left, right)) return 0;
-  return min(larger(check, left - right, right - left), 1);
+  const atom parts = as_remainder(difference);
+  const bool is_remainder = parts.kind == operation::modulo && bounds(parts.operands[1]).lower >= 1;
+  if (is_remainder) return min(difference, 1);
+  return min(larger(check, difference, -difference), 1);
 }
 
 /// `when_one` or `when_zero`, as an undecided `indicator` says.
