@@ -179,9 +179,8 @@ class rule_context {
 
   /// Refuses a shape that no tensor has: a negative dim, or an element count or a rank past its limit.
   constexpr bool possible(const shape& dims) {
-    if (failed_) return false;
-    const text problem = detail::why_impossible(dims);
-    return problem.empty() || fail(error_kind::value, "{}", {problem});
+    if (failed_ || detail::is_possible(dims)) return !failed_;
+    return fail(error_kind::value, "{}", {detail::why_impossible(dims)});
   }
 
   /// A size that depends on tensor contents. A graph names it, so that its uses are known to be equal. Elsewhere it is

@@ -144,20 +144,32 @@ struct least_element_count {
   [[nodiscard]] constexpr bool is_impossible() const { return overflows && !may_be_empty; }
 };
 
-/// Why no tensor has the shape `dims`, as a sentence; empty if one may.
-constexpr text why_impossible(const shape& dims) {
-  if (dims.rank() > max_rank) return text("the rank is above the limit of ").append_unsigned(max_rank);
+/// Whether some tensor may have the shape `dims`.
+constexpr bool is_possible(const shape& dims) {
   least_element_count elements;
-  for (std::size_t axis = 0; axis < dims.rank(); ++axis) {
-    const interval range = bounds(dims[axis]);
-    if (range.upper < 0) return "the shape " + to_string(dims) + " has a negative dim";
-    if (dims[axis].is_unknown() && !describe_fault(dims[axis]).empty()) {
-      return text("the dim on axis ").append_unsigned(axis) + " " + text(describe_fault(dims[axis]));
+  for (const dimension& size : dims) {
+    if (size.is_number()) {
+      if (size.number() < 0) return false;
+      elements.multiply(size.number());
+      continue;
     }
+    const interval range = bounds(size);
+    if (range.upper < 0 || (size.is_unknown() && !describe_fault(size).empty())) return false;
     elements.multiply(range.lower);
   }
-  if (elements.is_impossible()) return "the element count of " + to_string(dims) + " overflows 64 bits";
-  return {};
+  return dims.rank() <= max_rank && !elements.is_impossible();
+}
+
+/// Why no tensor has the shape `dims`, as a sentence; empty if one may.
+constexpr text why_impossible(const shape& dims) {
+  if (is_possible(dims)) return {};
+  if (dims.rank() > max_rank) return text("the rank is above the limit of ").append_unsigned(max_rank);
+  for (std::size_t axis = 0; axis < dims.rank(); ++axis) {
+    if (bounds(dims[axis]).upper < 0) return "the shape " + to_string(dims) + " has a negative dim";
+    const text_view fault = describe_fault(dims[axis]);
+    if (!fault.empty()) return text("the dim on axis ").append_unsigned(axis) + " " + text(fault);
+  }
+  return "the element count of " + to_string(dims) + " overflows 64 bits";
 }
 
 /// Describes a tensor that has one shape or the other: equal dims stay, and the rest is unknown.

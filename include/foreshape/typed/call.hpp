@@ -22,7 +22,7 @@ struct parameter_kind {
   bool needs_tensor;
 };
 
-/// The parameter types that take operands, and how each takes them.
+/// The parameter types that take operands, and how each takes them: from abstracts, and from plain tensors.
 template <class Parameter>
 struct operand_parameter;
 
@@ -30,6 +30,7 @@ template <>
 struct operand_parameter<const tensor_info&> {
   static constexpr parameter_kind kind{presence::required, true};
   static constexpr const tensor_info& take(array_view<abstract> all, std::size_t at) { return all[at].info(); }
+  static constexpr const tensor_info& take_plain(array_view<tensor_info> all, std::size_t at) { return all[at]; }
 };
 
 /// `none` stands for an optional tensor that is left out before a later one.
@@ -38,6 +39,9 @@ struct operand_parameter<const tensor_info*> {
   static constexpr parameter_kind kind{presence::optional, true};
   static constexpr const tensor_info* take(array_view<abstract> all, std::size_t at) {
     return at < all.size() && all[at].is_tensor() ? &all[at].info() : nullptr;
+  }
+  static constexpr const tensor_info* take_plain(array_view<tensor_info> all, std::size_t at) {
+    return at < all.size() ? &all[at] : nullptr;
   }
 };
 
@@ -51,12 +55,18 @@ struct operand_parameter<array_view<const tensor_info*>> {
     }
     return rest;
   }
+  static constexpr dynamic_array<const tensor_info*> take_plain(array_view<tensor_info> all, std::size_t at) {
+    dynamic_array<const tensor_info*> rest;
+    for (const tensor_info& operand : all.from(at)) rest.push_back(&operand);
+    return rest;
+  }
 };
 
 template <>
 struct operand_parameter<const abstract&> {
   static constexpr parameter_kind kind{presence::required, false};
   static constexpr const abstract& take(array_view<abstract> all, std::size_t at) { return all[at]; }
+  static constexpr abstract take_plain(array_view<tensor_info> all, std::size_t at) { return abstract(all[at]); }
 };
 
 template <>
@@ -73,11 +83,24 @@ struct operand_parameter<array_view<abstract>> {
   static constexpr array_view<abstract> take(array_view<abstract> all, std::size_t at) { return all.from(at); }
 };
 
-constexpr bool admit_count(rule_context& check, std::size_t given, array_view<parameter_kind> parameters) {
+constexpr std::size_t required_count(array_view<parameter_kind> parameters) {
   std::size_t least = 0;
   while (least < parameters.size() && parameters[least].count == presence::required) ++least;
-  const bool is_open = !parameters.empty() && parameters[parameters.size() - 1].count == presence::any_number;
-  if (given >= least && (is_open || given <= parameters.size())) return true;
+  return least;
+}
+
+constexpr bool takes_any_number(array_view<parameter_kind> parameters) {
+  return !parameters.empty() && parameters[parameters.size() - 1].count == presence::any_number;
+}
+
+constexpr bool takes_count(array_view<parameter_kind> parameters, std::size_t given) {
+  return given >= required_count(parameters) && (given <= parameters.size() || takes_any_number(parameters));
+}
+
+constexpr bool admit_count(rule_context& check, std::size_t given, array_view<parameter_kind> parameters) {
+  if (takes_count(parameters, given)) return true;
+  const std::size_t least = required_count(parameters);
+  const bool is_open = takes_any_number(parameters);
   text wanted = is_open ? "at least " : "";
   wanted.append_unsigned(least);
   if (!is_open && least < parameters.size()) (wanted += " to ").append_unsigned(parameters.size());

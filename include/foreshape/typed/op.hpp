@@ -8,6 +8,7 @@
 #include "foreshape/typed/call.hpp"
 #include "foreshape/typed/lift.hpp"
 #include "foreshape/typed/operand.hpp"
+#include "foreshape/typed/plain_call.hpp"
 
 namespace foreshape {
 
@@ -33,8 +34,16 @@ struct typed_call {
   }
 };
 
+template <class Op, class... Operands>
+inline constexpr plain_answer plain_answer_of =
+    Op::template try_plainly<sizeof...(Operands)>({&plain_operand_of<Operands>...});
+
 template <bool IsRunTime, class Op, class... Operands>
 struct answer_of : lifted<typed_call<Op, Operands...>> {};
+
+template <class Op, class... Operands>
+  requires(Op::has_shortcut && plain_answer_of<Op, Operands...>.rank != no_plain_answer)
+struct answer_of<false, Op, Operands...> : lift_plain<plain_answer_of<Op, Operands...>> {};
 
 template <class Op, class... Operands>
   requires(is_operand<Operands> && ...)
@@ -51,6 +60,7 @@ template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
 struct basic_op {
   using checked_form = basic_op<false, Name, Rule, Attributes...>;
   static constexpr bool is_strict = IsStrict;
+  static constexpr bool has_shortcut = has_plain_signature<decltype(Rule)>;
 
   /// The only overload, since with a second for the run-time form a wrong typed call would convert and compile.
   template <class... Operands>
@@ -72,6 +82,12 @@ struct basic_op {
   }
 
   static constexpr text_view name() { return Name.view(); }
+
+  template <std::size_t Count>
+  static constexpr plain_answer try_plainly(std::initializer_list<const plain_operand*> operands) {
+    const operands_of<sizeof...(Attributes), decltype(Rule)> parameters;
+    return call_plainly<Count, Rule, Attributes...>(&parameters, Name.view(), IsStrict, operands);
+  }
 
   static constexpr outcome<abstract> answer(array_view<abstract> operands, bool strict) {
     rule_context check(Name.view(), {.strict = strict});

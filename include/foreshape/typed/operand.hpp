@@ -11,10 +11,14 @@ namespace foreshape::detail {
 
 /// One such operand makes a call take the run-time form.
 template <class T>
-inline constexpr bool is_run_time_operand = std::is_same_v<T, abstract> || std::is_same_v<T, tensor_info>;
+inline constexpr bool is_run_time_operand = __is_same(T, abstract) || __is_same(T, tensor_info);
 
 template <class T>
-inline constexpr bool is_operand = typed_abstract<T> || is_run_time_operand<T> || std::is_arithmetic_v<T>;
+inline constexpr bool is_operand = is_run_time_operand<T> || std::is_arithmetic_v<T>;
+
+// Apart, since the standard traits are dear to instantiate for each new tensor type.
+template <typed_abstract T>
+inline constexpr bool is_operand<T> = true;
 
 /// A plain integer of any width is an `i64`.
 template <class Number>

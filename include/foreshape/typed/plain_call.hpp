@@ -1,0 +1,116 @@
+#pragma once
+
+// A shortcut for the usual typed call: tensors without conditions go in, and one comes out. The rule is the same, but
+// no `abstract` is built around its operands or its result, which is most of what a small call costs the compiler. Any
+// other outcome, every refusal among them, is left to the general road.
+
+#include <cstddef>
+#include <initializer_list>
+#include <utility>
+
+#include "foreshape/typed/call.hpp"
+#include "foreshape/typed/flat.hpp"
+#include "foreshape/typed/tensor.hpp"
+
+namespace foreshape::detail {
+
+inline constexpr std::size_t max_plain_rank = 6;
+
+/// A tensor type as data. `is_plain` is false for every other type.
+struct plain_operand {
+  bool is_plain;
+  dtype type;
+  std::size_t rank;
+  const extent* dims[max_plain_rank];
+};
+
+template <class T>
+inline constexpr plain_operand plain_operand_of{};
+
+template <class Dtype, extent... Dims>
+  requires(sizeof...(Dims) <= max_plain_rank)
+inline constexpr plain_operand plain_operand_of<tensor<Dtype, Dims...>>{
+    true, dtype_of<Dtype>, sizeof...(Dims), {&Dims...}};
+
+/// The result, with each dim as its number or as a run of `characters`. A `rank` above the limit means "no answer".
+struct plain_answer {
+  std::size_t rank;
+  dtype type;
+  flat_dim dims[max_plain_rank];
+  char characters[max_typed_formula_size];
+};
+
+inline constexpr std::size_t no_plain_answer = max_plain_rank + 1;
+
+/// Fills `described` if all the operands are plain.
+constexpr bool describe_plainly(std::initializer_list<const plain_operand*> operands, tensor_info* described) {
+  for (const plain_operand* operand : operands) {
+    if (!operand->is_plain) return false;
+    described->type = operand->type;
+    described->dims = shape::filled(operand->rank, 0);
+    dimension* const dims = (described++)->dims.begin();
+    for (std::size_t axis = 0; axis < operand->rank; ++axis) dims[axis] = borrow(*operand->dims[axis]);
+  }
+  return true;
+}
+
+constexpr plain_answer answer_plainly(const rule_context& check, const tensor_info& given) {
+  plain_answer answer{no_plain_answer, given.type, {}, {}};
+  const std::size_t rank = given.dims.rank();
+  if (check.failed() || !check.added_conditions().empty() || !given.dims.has_rank() || given.has_contents ||
+      rank > max_plain_rank || !is_possible(given.dims)) {
+    return answer;
+  }
+  const dimension* const dims = given.dims.begin();
+  std::size_t used = 0;
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    if (dims[axis].is_number()) {
+      answer.dims[axis].number = dims[axis].number();
+      continue;
+    }
+    const text_view formula = dim_access::formula(dims[axis]);
+    if (dims[axis].is_unknown() || used + formula.size() > max_typed_formula_size) return answer;
+    answer.dims[axis].characters = {used, formula.size()};
+    for (const char character : formula) answer.characters[used++] = character;
+  }
+  answer.rank = rank;
+  return answer;
+}
+
+template <const plain_answer& Answer, class Axes = std::make_index_sequence<Answer.rank>>
+struct lift_plain;
+
+template <const plain_answer& Answer, std::size_t... Axes>
+struct lift_plain<Answer, std::index_sequence<Axes...>> {
+  using type = tensor<dtype_type<Answer.type>, extent_from(Answer.dims[Axes], Answer.characters)...>;
+};
+
+/// Calls a rule on `Count` operands, if they are plain and the rule takes that many.
+template <std::size_t Count, auto Rule, auto... Attributes, std::size_t... Positions, class... Parameters>
+constexpr plain_answer call_plainly(const operand_list<std::index_sequence<Positions...>, Parameters...>*,
+                                    [[maybe_unused]] text_view name, [[maybe_unused]] bool strict,
+                                    [[maybe_unused]] std::initializer_list<const plain_operand*> operands) {
+  if constexpr (Count > 0 && takes_count({operand_parameter<Parameters>::kind...}, Count)) {
+    tensor_info described[Count];
+    if (describe_plainly(operands, described)) {
+      rule_context check(name, {.strict = strict});
+      return answer_plainly(check, Rule(check, attribute_value(Attributes)...,
+                                        operand_parameter<Parameters>::take_plain({described, Count}, Positions)...));
+    }
+  }
+  return {no_plain_answer, {}, {}, {}};
+}
+
+template <class Parameter>
+inline constexpr bool needs_abstracts =
+    __is_same(Parameter, const abstract*) || __is_same(Parameter, array_view<abstract>);
+
+/// Whether a rule can take the shortcut at all.
+template <class Signature>
+inline constexpr bool has_plain_signature = false;
+
+template <class... Parameters>
+inline constexpr bool has_plain_signature<tensor_info (*)(rule_context&, Parameters...)> =
+    !(needs_abstracts<Parameters> || ...);
+
+}  // namespace foreshape::detail
