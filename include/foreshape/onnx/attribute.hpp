@@ -31,7 +31,6 @@ struct attribute {
   attribute_kind kind = attribute_kind::undefined;
   /// Inside a function: the name of the caller's attribute that stands here.
   std::string_view reference;
-  /// Also, for a graph, its position among the model's graphs.
   std::int64_t integer = 0;
   double real = 0;
   /// Also the undecoded message of a type.
@@ -40,6 +39,8 @@ struct attribute {
   dynamic_array<double> reals;
   dynamic_array<std::string_view> strings;
   tensor_info tensor;
+  /// A subgraph's position among the model's graphs. 0 is the main graph, and so stands for none.
+  std::size_t graph = 0;
 };
 
 /// The dtypes in the order of TensorProto.DataType.

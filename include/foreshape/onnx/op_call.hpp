@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <string_view>
 
 #include "foreshape/abstract/abstract.hpp"
@@ -240,6 +241,14 @@ class op_call {
   /// The first input whose contents were missed, or `no_input`.
   [[nodiscard]] std::size_t needed_input() const { return needed_input_; }
 
+  /// Lets the node pass with a warning, where it breaks the standard in a way that runtimes accept.
+  void warn(text_view pattern, std::initializer_list<message_part> parts = {}) {
+    warning_ = format_message(pattern, parts);
+  }
+
+  /// Empty if there is none.
+  [[nodiscard]] const text& warning() const { return warning_; }
+
  private:
   const attribute* attribute_of_kind(std::string_view name, attribute_kind kind, const char* phrase) {
     const attribute* found = find_attribute(name);
@@ -269,6 +278,7 @@ class op_call {
   abstract* outputs_;
   std::size_t output_count_;
   std::size_t needed_input_ = no_input;
+  text warning_;
 };
 
 /// The domain of the classical machine learning ops.

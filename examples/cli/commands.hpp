@@ -1,0 +1,33 @@
+#pragma once
+
+// The subcommands, as the command line gives them. This header is light, so that main.cpp compiles CLI11 alone.
+
+#include <string>
+#include <vector>
+
+namespace cli {
+
+enum exit_status { consistent = 0, inconsistent = 1, unusable = 2 };
+
+/// A model, and what to assume of it.
+struct model_request {
+  std::string path;
+  /// Each NAME=SIZE or NAME=LOWER..UPPER.
+  std::vector<std::string> dims;
+  /// Each NAME=f32[1,3].
+  std::vector<std::string> inputs;
+  bool constant_defaults = false;
+};
+
+struct infer_request {
+  model_request model;
+  /// Where to write the model, if anywhere.
+  std::string output_path;
+  bool lists_all = false;
+  bool as_json = false;
+};
+
+/// Throws a std::exception, whose `what` is for the user, where the status would be `unusable`.
+exit_status run_infer(const infer_request& request);
+
+}  // namespace cli

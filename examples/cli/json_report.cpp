@@ -1,0 +1,103 @@
+#include <cstdint>
+#include <limits>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <unordered_map>
+#include <utility>
+
+#include "reports.hpp"
+
+namespace cli {
+namespace {
+
+namespace onnx = foreshape::onnx;
+using nlohmann::json;
+
+/// Describes tensors. A model repeats a few formulas many times, so each is put into Python once.
+class tensor_writer {
+ public:
+  explicit tensor_writer(const onnx::report& found) : found_(found) {}
+
+  json describe(const onnx::value& value) {
+    json described = json::object();
+    described["dtype"] =
+        value.info.type == foreshape::dtype::unknown ? json() : json(to_string(value.info.type).c_str());
+    json& dims = described["shape"] = value.info.has_rank() ? json::array() : json();
+    for (const foreshape::dimension& size : value.info.dims) {
+      dims.push_back(describe(size));
+    }
+    if (value.is_declared) described["declared"] = true;
+    return described;
+  }
+
+  /// With its name, and its kind if it is no tensor.
+  json describe_port(const onnx::value& value) {
+    json described = describe(value);
+    described["name"] = value.name;
+    if (value.kind == onnx::value_kind::sequence) described["kind"] = "sequence";
+    if (value.kind == onnx::value_kind::optional) described["kind"] = "optional";
+    return described;
+  }
+
+ private:
+  json describe(const foreshape::dimension& size) {
+    if (size.is_unknown()) return nullptr;
+    if (size.is_number()) return size.number();
+    const auto [place, is_new] = formulas_.try_emplace(to_string(size));
+    if (is_new) place->second = found_.to_python(size);
+    return place->second;
+  }
+
+  const onnx::report& found_;
+  std::unordered_map<std::string, std::string> formulas_;
+};
+
+void add_values(json& document, const onnx::report& found) {
+  tensor_writer tensors(found);
+  json& values = document["values"];
+  for (const onnx::value& value : found.values) {
+    const bool may_be_tensor = value.kind == onnx::value_kind::tensor || value.kind == onnx::value_kind::unknown;
+    if (may_be_tensor) values[value.name] = tensors.describe(value);
+  }
+  for (const onnx::value& input : found.inputs) {
+    document["inputs"].push_back(tensors.describe_port(input));
+  }
+  for (const onnx::output& output : found.outputs) {
+    json described = tensors.describe_port(output);
+    if (!output.why_unknown.empty()) described["why_unknown"] = output.why_unknown;
+    document["outputs"].push_back(std::move(described));
+  }
+  for (const auto& [name, symbol] : found.symbols) {
+    const bool is_bounded = symbol.upper != std::numeric_limits<std::int64_t>::max();
+    document["symbols"][symbol.identifier] = {
+        {"name", name}, {"min", symbol.lower}, {"max", is_bounded ? json(symbol.upper) : json()}};
+  }
+}
+
+void add_findings(json& document, const onnx::report& found) {
+  for (const onnx::node_condition& next : found.conditions) {
+    document["conditions"].push_back({{"node", next.node}, {"expr", found.to_python(next.claim)}});
+  }
+  for (const onnx::node_error& fault : found.errors) {
+    document["errors"].push_back({{"node", fault.node},
+                                  {"kind", std::string(to_string(fault.reason.kind))},
+                                  {"message", std::string(fault.reason.message)}});
+  }
+  for (const onnx::warning& next : found.warnings) {
+    document["warnings"].push_back({{"node", next.node}, {"message", next.message}});
+  }
+}
+
+}  // namespace
+
+void print_json(std::ostream& out, const onnx::report& found) {
+  json document = {{"values", json::object()}, {"symbols", json::object()},   {"inputs", json::array()},
+                   {"outputs", json::array()}, {"conditions", json::array()}, {"errors", json::array()},
+                   {"warnings", json::array()}};
+  add_values(document, found);
+  add_findings(document, found);
+  // A name in a model need not be valid UTF-8.
+  out << document.dump(-1, ' ', false, json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace cli

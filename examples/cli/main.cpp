@@ -1,0 +1,56 @@
+#include <CLI/CLI.hpp>
+#include <csignal>
+#include <exception>
+#include <iostream>
+
+#include "commands.hpp"
+
+namespace {
+
+void add_model_options(CLI::App& command, cli::model_request& model) {
+  command.add_option("model", model.path, "The ONNX file")->required();
+  command.add_option("--dim", model.dims, "Fix a named dim (batch=1), or give its range (past=0.., seq=1..512)")
+      ->type_name("NAME=SIZE")
+      ->allow_extra_args(false);
+  command.add_option("--input", model.inputs, "Describe an input, as in image=f32[1,3,224,224]")
+      ->type_name("NAME=TENSOR")
+      ->allow_extra_args(false);
+  command.add_flag("--constant-defaults", model.constant_defaults,
+                   "Take initializers that are also inputs as constants");
+}
+
+void add_infer_command(CLI::App& app, cli::infer_request& request) {
+  CLI::App& command = *app.add_subcommand("infer", "Print the shapes of a model, and the conditions on its sizes");
+  add_model_options(command, request.model);
+  command.add_flag("--all", request.lists_all, "List every value");
+  command.add_flag("--json", request.as_json, "Print JSON, for programs");
+  command.add_option("-o,--output", request.output_path, "Write the model with the inferred shapes")
+      ->type_name("OUT.onnx");
+}
+
+int run(int argc, char** argv) {
+  CLI::App app("Infers the dtypes and shapes of ONNX models.", "foreshape");
+  app.footer("Exit status: 0 consistent, 1 provably inconsistent, 2 unreadable file or bad usage.");
+  app.require_subcommand(1);
+  cli::infer_request infer;
+  add_infer_command(app, infer);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& problem) {
+    return app.exit(problem) == 0 ? 0 : cli::unusable;
+  }
+  return cli::run_infer(infer);
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  // Past a file size limit a write is to fail, so that its partial file is removed.
+  (void)std::signal(SIGXFSZ, SIG_IGN);
+  try {
+    return run(argc, argv);
+  } catch (const std::exception& problem) {
+    std::cerr << "foreshape: " << problem.what() << '\n';
+    return cli::unusable;
+  }
+}

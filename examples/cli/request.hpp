@@ -1,0 +1,22 @@
+#pragma once
+
+#include <stdexcept>
+#include <utility>
+
+#include "commands.hpp"
+#include "foreshape/core/error.hpp"
+#include "foreshape/onnx/options.hpp"
+
+namespace cli {
+
+/// The result, or a std::runtime_error with the refusal's sentence.
+template <class T>
+T or_throw(foreshape::outcome<T> result) {
+  if (!result) throw std::runtime_error(result.error().message.c_str());
+  return std::move(result).value();
+}
+
+/// Reads --dim and --input. Throws std::runtime_error for one that is malformed.
+foreshape::onnx::options read_options(const model_request& request);
+
+}  // namespace cli

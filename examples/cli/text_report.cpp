@@ -1,0 +1,104 @@
+#include <algorithm>
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "foreshape/abstract/notation.hpp"
+#include "reports.hpp"
+
+namespace cli {
+namespace {
+
+namespace onnx = foreshape::onnx;
+
+/// Text from a model, with its control characters spelled out so that it stays on its line.
+std::string printable(std::string_view source) {
+  foreshape::text shown;
+  for (const char character : source) {
+    if (static_cast<unsigned char>(character) < 0x20 || character == 0x7f) {
+      foreshape::detail::append_escaped_byte(shown, character);
+    } else {
+      shown += character;
+    }
+  }
+  return shown;
+}
+
+struct row {
+  std::string left;
+  std::string right;
+};
+
+void print_section(std::ostream& out, std::string_view title, const std::vector<row>& rows) {
+  if (rows.empty()) return;
+  constexpr std::size_t widest_column = 40;
+  std::size_t width = 0;
+  for (const row& next : rows) {
+    if (next.left.size() <= widest_column) width = std::max(width, next.left.size());
+  }
+  out << title << '\n';
+  for (const row& next : rows) {
+    const std::string padding(width - std::min(width, next.left.size()) + 2, ' ');
+    out << "  " << printable(next.left) << padding << printable(next.right) << '\n';
+  }
+}
+
+std::string describe(const onnx::value& value) {
+  if (value.kind == onnx::value_kind::unknown) return "unknown";
+  constexpr std::size_t most_shown = 8;
+  foreshape::tensor_info shown{value.info.type, value.info.dims};
+  if (foreshape::dtypes::indices.contains(shown.type) && value.info.elements.size() <= most_shown) shown = value.info;
+  std::string words = to_string(foreshape::abstract(shown));
+  if (value.kind == onnx::value_kind::sequence) words.insert(0, "sequence of ");
+  if (value.kind == onnx::value_kind::optional) words.insert(0, "optional ");
+  return value.is_declared ? words + " (as declared)" : words;
+}
+
+std::vector<row> rows_of(const std::vector<onnx::value>& values) {
+  std::vector<row> rows;
+  rows.reserve(values.size());
+  for (const onnx::value& value : values) {
+    rows.push_back({value.name, describe(value)});
+  }
+  return rows;
+}
+
+void print_problem(std::ostream& out, std::string_view severity, const std::string& node, const std::string& message) {
+  out << severity << ": " << printable(node.empty() ? message : "node \"" + node + "\": " + message) << '\n';
+}
+
+}  // namespace
+
+void print_summary(std::ostream& out, const onnx::report& found, bool lists_all) {
+  print_section(out, "inputs", rows_of(found.inputs));
+  if (lists_all) print_section(out, "values", rows_of(found.values));
+
+  std::vector<row> outputs;
+  for (const onnx::output& output : found.outputs) {
+    outputs.push_back({output.name, describe(output)});
+    if (!output.why_unknown.empty()) outputs.push_back({"", "because " + output.why_unknown});
+  }
+  print_section(out, "outputs", outputs);
+
+  std::vector<row> conditions;
+  conditions.reserve(found.conditions.size());
+  for (const onnx::node_condition& next : found.conditions) {
+    conditions.push_back({to_string(next.claim), "from " + next.node});
+  }
+  print_section(out, "conditions", conditions);
+}
+
+void print_problems(std::ostream& out, const onnx::report& found, bool lists_all) {
+  // One changed input makes every declaration stale.
+  const std::size_t shown = std::min(found.warnings.size(), lists_all ? found.warnings.size() : 10);
+  for (std::size_t i = 0; i < shown; ++i) {
+    print_problem(out, "warning", found.warnings[i].node, found.warnings[i].message);
+  }
+  if (shown < found.warnings.size()) out << "warning: " << found.warnings.size() - shown << " more; --all lists them\n";
+  for (const onnx::node_error& fault : found.errors) {
+    print_problem(out, "error", fault.node, to_string(fault.reason));
+  }
+}
+
+}  // namespace cli

@@ -1,0 +1,63 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <system_error>
+#include <utility>
+
+#include "foreshape/onnx/file/mapped_file.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// Reads small tensors from the data files beside a model.
+class external_data {
+ public:
+  /// A model that was read from bytes has no folder.
+  explicit external_data(std::optional<std::filesystem::path> folder) : folder_(std::move(folder)) {}
+
+  /// `size` bytes of the file at `location`, or why they cannot be had.
+  outcome<std::string> read(std::string_view location, std::uint64_t offset, std::size_t size) {
+    if (location_ != location) open(location);
+    if (file_ == nullptr) return refusal{error_kind::value, problem_};
+    const std::string_view bytes = file_->bytes();
+    if (offset > bytes.size() || size > bytes.size() - offset) return refusal{error_kind::value, "it is too short"};
+    std::string part(bytes.substr(offset, size));
+    file_->release_pages();
+    return part;
+  }
+
+ private:
+  void open(std::string_view location) {
+    location_ = location;
+    file_.reset();
+    problem_ = "the model was not read from a folder";
+    if (!folder_) return;
+    try {
+      // Links are resolved first, so that they cannot lead outside either.
+      const std::filesystem::path root = std::filesystem::canonical(*folder_);
+      const std::filesystem::path target = std::filesystem::weakly_canonical(root / location);
+      if (std::mismatch(root.begin(), root.end(), target.begin(), target.end()).first != root.end()) {
+        refuse_file("it is outside the model's folder");
+      }
+      file_ = std::make_unique<mapped_file>(target);
+    } catch (const file_problem& failure) {
+      problem_ = text(failure.sentence);
+    } catch (const std::filesystem::filesystem_error& failure) {
+      problem_ = text(failure.code().message());
+    }
+  }
+
+  std::optional<std::filesystem::path> folder_;
+  // Tensors that share a file follow each other, so one open file is enough.
+  std::optional<std::string> location_;
+  std::unique_ptr<mapped_file> file_;
+  text problem_;
+};
+
+}  // namespace foreshape::detail::onnx

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "foreshape/onnx/inference/model_inference.hpp"
+#include "foreshape/onnx/model.hpp"
+#include "foreshape/onnx/options.hpp"
+#include "foreshape/onnx/report.hpp"
+
+namespace foreshape::onnx {
+
+/// Infers every value of a model. The model's own faults are in the report; the refusal is for options that do not fit
+/// it, such as the name of a dim that it does not have.
+inline outcome<report> try_infer(const model& source, const options& chosen = {}) {
+  try {
+    return detail::onnx::infer_model(parts_of(source).graphs, chosen);
+  } catch (const detail::onnx::file_problem& problem) {
+    return refusal{error_kind::value, problem.sentence};
+  }
+}
+
+/// `try_infer`, but throws `error`.
+inline report infer(const model& source, const options& chosen = {}) {
+  return try_infer(source, chosen).value();
+}
+
+}  // namespace foreshape::onnx

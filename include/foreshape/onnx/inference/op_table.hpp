@@ -1,0 +1,87 @@
+#pragma once
+
+// Finds what infers each op that a model uses.
+
+#include <cstddef>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <tuple>
+#include <unordered_map>
+#include <vector>
+
+#include "foreshape/onnx/adapters.hpp"
+#include "foreshape/onnx/inference/model_graphs.hpp"
+#include "foreshape/onnx/ops/branch.hpp"
+#include "foreshape/onnx/ops/loop.hpp"
+#include "foreshape/onnx/ops/optional.hpp"
+#include "foreshape/onnx/ops/scan.hpp"
+#include "foreshape/onnx/ops/sequence.hpp"
+#include "foreshape/onnx/signatures.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// How the nodes of one `op_use` are inferred. For an unknown op nothing is set.
+struct op_handler {
+  void (*on_tensors)(op_call&) = nullptr;
+  void (*on_values)(value_call&) = nullptr;
+  /// For an op on tensors that exists at the model's opset.
+  const signature* checked_by = nullptr;
+  /// A position among the model's functions.
+  std::optional<std::size_t> function{};
+};
+
+/// The built-in ops of one domain, by name.
+using domain_ops = std::unordered_map<std::string_view, op_handler>;
+
+/// The built-in ops, by domain.
+inline const std::map<std::string_view, domain_ops>& built_in_ops() {
+  static const std::map<std::string_view, domain_ops> all = [] {
+    std::map<std::string_view, domain_ops> domains;
+    for (const adapter_table& table : adapter_tables) {
+      for (const adapter& row : table) {
+        domains[row.domain][row.op].on_tensors = row.infer;
+      }
+    }
+    const auto add_family = [&](const auto& table) {
+      for (const value_adapter& row : table) {
+        domains[""][row.op].on_values = row.infer;
+      }
+    };
+    add_family(branch_adapters);
+    add_family(loop_adapters);
+    add_family(optional_adapters);
+    add_family(scan_adapters);
+    add_family(sequence_adapters);
+    return domains;
+  }();
+  return all;
+}
+
+inline op_handler built_in_handler(const op_use& use) {
+  const auto domain = built_in_ops().find(use.domain);
+  if (domain == built_in_ops().end()) return {};
+  const auto found = domain->second.find(use.op);
+  if (found == domain->second.end()) return {};
+  op_handler handler = found->second;
+  if (handler.on_tensors != nullptr) handler.checked_by = find_signature(use.domain, use.op, use.opset);
+  return handler;
+}
+
+/// A handler for each of `model.ops`. A function of the model goes before a built-in op of its name.
+inline std::vector<op_handler> find_handlers(const model_graphs& model) {
+  std::map<std::tuple<std::string_view, std::string_view, std::string_view>, std::size_t> functions;
+  for (std::size_t i = 0; i < model.message.functions.size(); ++i) {
+    const function_message& function = model.message.functions[i];
+    functions[{function.domain, function.name, function.overload}] = i;
+  }
+  std::vector<op_handler> handlers;
+  handlers.reserve(model.ops.size());
+  for (const op_use& use : model.ops) {
+    const auto function = functions.find({use.domain, use.op, use.overload});
+    handlers.push_back(function != functions.end() ? op_handler{.function = function->second} : built_in_handler(use));
+  }
+  return handlers;
+}
+
+}  // namespace foreshape::detail::onnx

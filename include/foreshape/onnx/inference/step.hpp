@@ -1,0 +1,263 @@
+#pragma once
+
+// The step that the graph pass calls for each ONNX node.
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "foreshape/graph/detail/pass.hpp"
+#include "foreshape/onnx/inference/declarations.hpp"
+#include "foreshape/onnx/inference/op_table.hpp"
+#include "foreshape/onnx/inference/wording.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// What the steps of all the graphs share during one inference of a model.
+struct inference_run {
+  const model_graphs& model;
+  const std::vector<op_handler>& handlers;
+  dim_names& names;
+  declaration_trust trust;
+
+  std::size_t nested_nodes_left = spare_nested_nodes + 4 * model.node_count;
+  element_budget elements{};
+  /// The functions being inferred, outermost first.
+  std::vector<std::size_t> calls{};
+  std::vector<foreshape::onnx::warning> warnings{};
+  std::set<std::string> warned{};
+  bool has_used_declarations = false;
+
+  /// Keeps the first of the warnings that read alike.
+  void warn(std::string node, std::string message) {
+    if (warned.insert(message).second) warnings.push_back({std::move(node), std::move(message)});
+  }
+};
+
+/// Why a node says less than it might have.
+struct node_gap {
+  bool is_unknown_op = false;
+  /// The input whose contents were missed.
+  value_id needed_contents = value_id::absent;
+};
+
+/// Infers the nodes of one graph.
+class inference_step final : public node_host {
+ public:
+  /// `position` is the graph's among the model's. Inside a function, `arguments` are the attributes of the call.
+  inference_step(inference_run& run, std::size_t position, array_view<attribute> arguments = {})
+      : run_(run), position_(position), arguments_(arguments) {}
+
+  void operator()(node_visit& visit) {
+    const node_gap gap = infer_node(visit);
+    if (visit.check.failed()) return;
+    if (position_ == 0 && (gap.is_unknown_op || gap.needed_contents != value_id::absent)) gaps_[visit.node] = gap;
+    const array_view<value_id> targets = visit.source.outputs(visit.node);
+    for (std::size_t i = 0; i < targets.size(); ++i) {
+      tensor_info& info = parts_of(visit.outputs[i]).info;
+      if (!run_.elements.take(info.elements.size())) info = {info.type, info.dims};
+      if (position_ == 0 || gap.is_unknown_op) use_declaration(visit.outputs[i], targets[i], gap);
+    }
+  }
+
+  /// The pass's error, with the blame on the inner node if the fault is in a subgraph.
+  [[nodiscard]] foreshape::onnx::node_error error_of(const graph_error& fault) const {
+    foreshape::onnx::node_error found = worded(fault);
+    if (const auto inner = inner_errors_.find(fault.node); inner != inner_errors_.end()) found = inner->second;
+    return found;
+  }
+
+  /// For the main graph.
+  [[nodiscard]] const std::map<node_id, node_gap>& gaps() const { return gaps_; }
+  [[nodiscard]] bool is_declared(value_id value) const { return declared_.contains(value); }
+
+  body_result infer_subgraph(node_visit& visit, std::size_t position, std::vector<abstract> inputs) override {
+    if (position == 0) {
+      warn(visit, "a body that is no graph, or that is passed to a function as an attribute, is not inferred");
+      return {};
+    }
+    const graph& body = visit.source.subgraph(run_.model.notes[position].id);
+    if (inputs.size() != body.inputs().size()) {
+      const text message =
+          format_message("the subgraph must have {} inputs, not {}", {inputs.size(), body.inputs().size()});
+      return {.outputs{}, .conditions{}, .error{{node_label(visit.source, visit.node), {error_kind::type, message}}}};
+    }
+    return infer_body(visit, body, inference_step(run_, position, arguments_), std::move(inputs));
+  }
+
+  void refuse_for(node_visit& visit, std::string_view place, const foreshape::onnx::node_error& inner) override {
+    if (visit.check.failed()) return;
+    visit.check.fail(inner.reason.kind, "{}", {inner.reason.message});
+    const text label = node_label(visit.source, visit.node);
+    const text message = format_message("{} (in the {} of \"{}\")", {inner.reason.message, place, label});
+    inner_errors_[visit.node] = {inner.node.empty() ? std::string(label) : inner.node, {inner.reason.kind, message}};
+  }
+
+  void warn(const node_visit& visit, std::string message) override {
+    run_.warn(node_label(visit.source, visit.node), std::move(message));
+  }
+
+  [[nodiscard]] bool may_unroll() const override { return run_.nested_nodes_left > spare_nested_nodes / 2; }
+
+ private:
+  node_gap infer_node(node_visit& visit) {
+    const node_message& node = run_.model.message.graphs[position_].nodes[index_of(visit.node)];
+    const op_use& use = run_.model.ops[visit.source.tag(visit.node)];
+    const op_handler& handler = run_.handlers[visit.source.tag(visit.node)];
+    const array_view<attribute> attributes = attributes_of(node);
+    if (handler.function) return call_function(visit, *handler.function, attributes), node_gap{};
+    if (handler.on_tensors == nullptr && handler.on_values == nullptr) {
+      warn(visit, format_message("the op {} is unknown, so its results are not inferred", {qualified_name(use)}));
+      return {.is_unknown_op = true};
+    }
+
+    op_description description{use.op, use.domain, use.opset, attributes};
+    for (std::size_t i = 0; i < node.outputs.size() && i < 64; ++i) {
+      if (node.outputs[i].empty()) description.omitted_outputs |= std::uint64_t{1} << i;
+    }
+    gather_tensors(visit, handler.on_tensors != nullptr);
+    value_call call(
+        {visit.check, description, {tensors_.data(), tensors_.size()}, visit.outputs.begin(), node.outputs.size()},
+        visit, *this);
+    if (handler.on_values != nullptr) {
+      handler.on_values(call);
+    } else if (passes_signature(call, use, handler)) {
+      handler.on_tensors(call);
+      if (handler.checked_by != nullptr) check_output_dtypes(*handler.checked_by, call, visit.outputs);
+    }
+    if (!call.warning().empty()) warn(visit, call.warning());
+    if (call.needed_input() >= node.inputs.size()) return {};
+    return {.needed_contents = visit.source.inputs(visit.node)[call.needed_input()]};
+  }
+
+  bool passes_signature(value_call& call, const op_use& use, const op_handler& handler) {
+    if (call.check.failed()) return false;
+    if (handler.checked_by != nullptr) return check_signature(*handler.checked_by, call);
+    if (use.opset == 0) {
+      return call.check.fail(error_kind::value, "the model imports no opset for the domain \"{}\"",
+                             {use.domain.empty() ? "ai.onnx" : use.domain});
+    }
+    // Some runtimes offer an op before the standard does.
+    if (use.domain.empty()) call.warn("the op {} does not exist at opset {}", {use.op, use.opset});
+    return true;
+  }
+
+  /// The node's attributes, with the caller's in place of references. A reference to an absent one is absent.
+  array_view<attribute> attributes_of(const node_message& node) {
+    const auto is_reference = [](const attribute& setting) { return !setting.reference.empty(); };
+    if (std::none_of(node.attributes.begin(), node.attributes.end(), is_reference)) {
+      return {node.attributes.data(), node.attributes.size()};
+    }
+    resolved_.clear();
+    for (const attribute& setting : node.attributes) {
+      const attribute* const source =
+          std::find_if(arguments_.begin(), arguments_.end(),
+                       [&](const attribute& argument) { return argument.name == setting.reference; });
+      if (!is_reference(setting)) {
+        resolved_.push_back(setting);
+      } else if (source != arguments_.end()) {
+        resolved_.push_back(*source);
+        resolved_.back().name = setting.name;
+        resolved_.back().graph = 0;  // it reads values of the caller's graph
+      }
+    }
+    return {resolved_.data(), resolved_.size()};
+  }
+
+  void gather_tensors(node_visit& visit, bool allows_only_tensors) {
+    static const tensor_info nothing_known;
+    tensors_.clear();
+    for (const abstract* input : visit.inputs) {
+      if (is_undecided_optional(*input)) input = input->items().begin();
+      if (allows_only_tensors && is_sequence(*input)) {
+        visit.check.fail(error_kind::type, "input {} must be a tensor, not a sequence", {tensors_.size()});
+      }
+      const tensor_info* const tensor = input->is_tensor() ? &input->info() : &nothing_known;
+      tensors_.push_back(input->kind() == abstract_kind::none ? nullptr : tensor);
+    }
+  }
+
+  void call_function(node_visit& visit, std::size_t position, array_view<attribute> attributes) {
+    const function_message& function = run_.model.message.functions[position];
+    const graph& body = run_.model.function_bodies[position];
+    if (std::find(run_.calls.begin(), run_.calls.end(), position) != run_.calls.end()) {
+      visit.check.fail(error_kind::value, "the function calls itself");
+    } else if (visit.inputs.size() > body.inputs().size() || visit.outputs.size() > body.outputs().size()) {
+      visit.check.fail(error_kind::type, "the function has only {} inputs and {} outputs",
+                       {body.inputs().size(), body.outputs().size()});
+    }
+    if (visit.check.failed()) return;
+
+    std::vector<attribute> arguments(attributes.begin(), attributes.end());
+    arguments.insert(arguments.end(), function.defaults.begin(), function.defaults.end());
+    std::vector<abstract> inputs(body.inputs().size(), empty_optional());
+    for (std::size_t i = 0; i < visit.inputs.size(); ++i) {
+      inputs[i] = *visit.inputs[i];
+    }
+    run_.calls.push_back(position);
+    body_result result = infer_body(
+        visit, body, inference_step(run_, function.body, {arguments.data(), arguments.size()}), std::move(inputs));
+    run_.calls.pop_back();
+
+    // A function's nodes serve many calls, so the blame stays with this one.
+    if (result.error) {
+      visit.check.fail(result.error->reason.kind, "in the function, node \"{}\": {}",
+                       {result.error->node, result.error->reason.message});
+    }
+    if (!result.succeeded) return;
+    keep_conditions(visit.check, result.conditions);
+    std::move(result.outputs.begin(), result.outputs.begin() + static_cast<std::ptrdiff_t>(visit.outputs.size()),
+              visit.outputs.begin());
+  }
+
+  body_result infer_body(node_visit& visit, const graph& body, inference_step step, std::vector<abstract> inputs) {
+    const std::size_t cost = 1 + std::max(body.node_count(), body.value_count() / 2);
+    if (cost > run_.nested_nodes_left || visit.pass.depth() >= max_nesting) {
+      warn(visit, "subgraphs and functions are nested too deep or run too often, so some are not inferred");
+      return {};
+    }
+    run_.nested_nodes_left -= cost;
+    graph_pass pass(body, visit);
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+      pass.bind(body.inputs()[i], std::move(inputs[i]));
+    }
+    pass.run(step);
+
+    body_result result;
+    result.succeeded = pass.errors().empty();
+    if (!result.succeeded) result.error = step.error_of(pass.errors()[0]);
+    for (const value_id output : body.outputs()) {
+      result.outputs.push_back(pass.described(output));
+    }
+    for (const graph_condition& asked : pass.conditions()) {
+      if (!asked.claim.is_opaque()) result.conditions.push_back(asked.claim);
+    }
+    return result;
+  }
+
+  void use_declaration(abstract& inferred, value_id value, const node_gap& gap) {
+    const std::string_view type = run_.model.notes[position_].declared_type(value);
+    if (type.empty() || !has_gaps(inferred, gap.needed_contents != value_id::absent)) return;
+    if (!fill_from_declaration(inferred, type, run_.names, run_.trust, position_ == 0)) return;
+    declared_.insert(value);
+    run_.has_used_declarations = true;
+  }
+
+  inference_run& run_;
+  std::size_t position_;
+  array_view<attribute> arguments_;
+  std::map<node_id, node_gap> gaps_;
+  std::map<node_id, foreshape::onnx::node_error> inner_errors_;
+  std::set<value_id> declared_;
+  // Each node reuses these.
+  std::vector<const tensor_info*> tensors_;
+  std::vector<attribute> resolved_;
+};
+
+}  // namespace foreshape::detail::onnx

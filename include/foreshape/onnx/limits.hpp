@@ -1,0 +1,50 @@
+#pragma once
+
+// What keeps the time and memory of inference in proportion to the file. docs/onnx.md lists these for users.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/rules/contents/limit.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// The newest versions of ai.onnx and ai.onnx.ml that the adapters know.
+inline constexpr std::int64_t newest_opset = 27;
+inline constexpr std::int64_t newest_ml_opset = 5;
+
+/// How deep subgraphs, function calls and types may nest.
+inline constexpr int max_nesting = 64;
+
+/// The most attributes of one node.
+inline constexpr std::size_t max_attributes = 1024;
+
+/// A stored float tensor with more elements is a weight, and is not read.
+inline constexpr std::size_t max_stored_floats = 64;
+
+/// The most trips of a loop that are followed one by one.
+inline constexpr std::int64_t max_unrolled_trips = 64;
+
+/// A longer sequence has one description for all its items.
+inline constexpr std::size_t max_listed_items = 256;
+
+/// How many nodes of subgraphs and functions are inferred in all, beyond four times the nodes in the file.
+inline constexpr std::size_t spare_nested_nodes = 200'000;
+
+/// Bounds the memory that known contents take in all. Lists as short as a shape are always kept.
+class element_budget {
+ public:
+  /// Whether `count` more elements may be kept.
+  bool take(std::size_t count) {
+    if (count <= always_kept) return true;
+    if (count > remaining_) return false;
+    remaining_ -= count;
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t always_kept = 8;
+  std::size_t remaining_ = std::size_t{512} * max_known_elements;
+};
+
+}  // namespace foreshape::detail::onnx

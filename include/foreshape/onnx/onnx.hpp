@@ -1,0 +1,9 @@
+#pragma once
+
+// Reads ONNX models, infers them and writes them back. It needs protozero, exceptions and POSIX.
+
+#include "foreshape/onnx/infer.hpp"
+#include "foreshape/onnx/model.hpp"
+#include "foreshape/onnx/options.hpp"
+#include "foreshape/onnx/report.hpp"
+#include "foreshape/onnx/save.hpp"

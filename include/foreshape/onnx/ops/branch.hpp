@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <utility>
+
+#include "foreshape/graph/detail/pass.hpp"
+#include "foreshape/onnx/value_call.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// Gives an If the results of the one branch that it can take.
+inline void take_branch(value_call& call, body_result taken) {
+  if (!taken.succeeded) return;
+  keep_conditions(call.check, taken.conditions);
+  for (std::size_t position = 0; position < call.output_count(); ++position) {
+    call.set_value(position, std::move(taken.outputs[position]));
+  }
+}
+
+inline void join_branches(value_call& call, body_result first, body_result second) {
+  for (const condition& claim : first.conditions) {
+    for (const condition& other : second.conditions) {
+      if (compare_conditions(claim, other) == 0) keep_conditions(call.check, {&claim, 1});
+    }
+  }
+  for (std::size_t position = 0; position < call.output_count(); ++position) {
+    abstract& left = first.outputs[position];
+    abstract& right = second.outputs[position];
+    call.visit().pass.known().simplify(left);
+    call.visit().pass.known().simplify(right);
+    const dtype type = call.check.same_dtype(left.info().type, right.info().type);
+    abstract joined = join_values(left, right);
+    if (left.is_tensor() || right.is_tensor()) {
+      if (joined.kind() == abstract_kind::any) joined = abstract(tensor_info{});
+      if (joined.is_tensor()) parts_of(joined).info.type = type;
+    }
+    call.set_value(position, call.with_named_sizes(std::move(joined)));
+  }
+}
+
+inline void infer_if(value_call& call) {
+  call.check.dtype_in(call.tensor(0).type, dtype::boolean, "the condition");
+  call.scalar(0);
+  if (const std::optional<bool> truth = truth_of(call.check, call.value(0))) {
+    const std::string_view name = *truth ? "then_branch" : "else_branch";
+    body_result taken = call.infer_body(name, {}, call.output_count());
+    call.report(taken, name, true);
+    return take_branch(call, std::move(taken));
+  }
+  body_result first = call.infer_body("then_branch", {}, call.output_count());
+  body_result second = call.infer_body("else_branch", {}, call.output_count());
+  if (first.succeeded && second.succeeded) return join_branches(call, std::move(first), std::move(second));
+  if (first.error && second.error) return call.report(first, "then_branch", true);
+
+  // A run that gets past this node took the branch that has no error.
+  call.report(first, "then_branch", false);
+  call.report(second, "else_branch", false);
+  if (first.error) return take_branch(call, std::move(second));
+  if (second.error) take_branch(call, std::move(first));
+}
+
+inline constexpr value_adapter branch_adapters[] = {
+    {"If", infer_if},
+};
+
+}  // namespace foreshape::detail::onnx

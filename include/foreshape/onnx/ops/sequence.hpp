@@ -1,0 +1,167 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <utility>
+
+#include "foreshape/onnx/value_call.hpp"
+#include "foreshape/rules/concat.hpp"
+#include "foreshape/rules/contents/layout.hpp"
+
+namespace foreshape::detail::onnx {
+
+inline void infer_sequence_empty(value_call& call) {
+  call.set_value(0, listed_sequence(call.dtype_attribute("dtype", dtype::f32), {}));
+}
+
+inline void infer_sequence_construct(value_call& call) {
+  dynamic_array<abstract> items;
+  for (std::size_t position = 0; position < call.input_count(); ++position) {
+    items.push_back(abstract(call.tensor(position)));
+  }
+  call.set_value(0, listed_sequence(rules::dtype_of_joined(call.check, call.inputs()), moved(items)));
+}
+
+inline void infer_sequence_length(value_call& call) {
+  dimension length = sequence_length(call.sequence(0));
+  if (length.is_unknown()) length = call.check.data_dependent();
+  call.set_value(0, known_scalar(dtype::i64, length));
+}
+
+/// Checks the position in input `index`, which may be up to `last` and counts from the end if negative. Without that
+/// input it is `last`. Gives the place in a sequence whose items are listed, if it is known.
+inline std::optional<std::size_t> sequence_place(value_call& call, std::size_t index, const dimension& last) {
+  const dimension length = sequence_length(call.sequence(0));
+  dimension position = last;
+  if (call.has_input(index)) {
+    call.check.dtype_in(call.tensor(index).type, dtypes::indices, "the position");
+    position = call.scalar(index).as_dimension();
+  }
+  const site outside{.kind = error_kind::index};
+  call.check.at_most(position, last, "the position must be within the sequence", outside);
+  call.check.at_most(-length, position, "the position must be within the sequence", outside);
+  if (call.check.failed() || call.sequence(0).kind() != abstract_kind::list || !position.is_number()) {
+    return std::nullopt;
+  }
+  return static_cast<std::size_t>(position.number() < 0 ? position.number() + length.number() : position.number());
+}
+
+inline void infer_sequence_at(value_call& call) {
+  const abstract& sequence = call.sequence(0);
+  call.value(1);
+  const std::optional<std::size_t> place = sequence_place(call, 1, sequence_length(sequence) - 1);
+  call.set_value(0, place ? sequence.items()[*place] : call.with_named_sizes(any_item(sequence)));
+}
+
+inline void infer_sequence_insert(value_call& call) {
+  const abstract& sequence = call.sequence(0);
+  const abstract added(call.tensor(1));
+  const dtype type = call.check.same_dtype(sequence.info().type, added.info().type);
+  const dimension length = sequence_length(sequence);
+  if (const std::optional<std::size_t> place = sequence_place(call, 2, length)) {
+    dynamic_array<abstract> items = sequence.items();
+    items.insert(*place, added);
+    return call.set_value(0, listed_sequence(type, moved(items)));
+  }
+  abstract item = length == 0 ? added : join_values(any_item(sequence), added);
+  if (item.is_tensor()) parts_of(item).info.type = type;
+  call.set_value(0, uniform_sequence(moved(item), length + 1));
+}
+
+inline void infer_sequence_erase(value_call& call) {
+  const abstract& sequence = call.sequence(0);
+  const dimension last = sequence_length(sequence) - 1;
+  if (const std::optional<std::size_t> place = sequence_place(call, 1, last)) {
+    dynamic_array<abstract> items = sequence.items();
+    items.erase(*place);
+    return call.set_value(0, listed_sequence(sequence.info().type, moved(items)));
+  }
+  call.set_value(0, uniform_sequence(any_item(sequence), last));
+}
+
+/// The sequence of the pieces in a rule's tuple, of which there are `count` if the tuple does not say.
+inline abstract sequence_of_pieces(const abstract& pieces, dtype type, const dimension& count) {
+  if (pieces.kind() == abstract_kind::dynamic_tuple) return uniform_sequence(pieces.items()[0], count);
+  return listed_sequence(type, pieces.items());
+}
+
+inline abstract split_to_sequence(value_call& call, std::int64_t axis, const tensor_info& input) {
+  rule_context& check = call.check;
+  const dimension length = rules::length_along(check, axis, input);
+  if (!call.has_input(1) && !call.bool_attribute("keepdims", true)) {
+    return sequence_of_pieces(rules::unbind(check, axis, input), input.type, length);
+  }
+  const auto uneven = [&](const dimension& count) {
+    return uniform_sequence(abstract(rules::with_length(check, axis, dimension::unknown(), input)), count);
+  };
+  dimension size = 1;
+  if (call.has_input(1)) {
+    const tensor_info& split = call.tensor(1);
+    check.dtype_in(split.type, dtypes::indices, "the split");
+    if (split.rank() > 1) check.fail(error_kind::value, "the split must have rank 0 or 1, not {}", {split.rank()});
+    const list_argument<dimension> sizes = call.dims(1);
+    if (!sizes.is_known || check.failed()) return uneven(split.dims.element_count());
+    if (split.rank() == 1) {
+      return listed_sequence(input.type,
+                             rules::tuple_of_pieces(rules::split_with_sizes(check, axis, sizes.items, input)).items());
+    }
+    size = sizes.items[0];
+  }
+  if (size.is_unknown()) return uneven(size);
+  const dimension count = (length + size - 1) / size;
+  if (size == 1 && !length.is_number()) {
+    return uniform_sequence(abstract(rules::with_length(check, axis, 1, input)), length);
+  }
+  // The rule gives one empty piece of an empty axis, where ONNX gives none.
+  if (!check.proves(relation::at_most, 1, length)) return uneven(count);
+  return sequence_of_pieces(rules::split_by_size(check, axis, size, input), input.type, count);
+}
+
+inline void infer_split_to_sequence(value_call& call) {
+  call.set_value(0, call.with_named_sizes(split_to_sequence(call, call.int_attribute("axis", 0), call.tensor(0))));
+}
+
+inline tensor_info concat_listed(rule_context& check, std::int64_t axis, bool stacks, const abstract& sequence) {
+  dynamic_array<const tensor_info*> items;
+  for (const abstract& item : sequence.items()) {
+    items.push_back(&item.info());
+  }
+  tensor_info result = stacks ? rules::stack(check, axis, items) : rules::concat(check, axis, items);
+  if (!check.failed() && result.has_rank() && check.axis(axis, result.rank()) == 0 && !stacks) {
+    rules::carry_concatenated(result, items, 0);
+  }
+  return result;
+}
+
+inline void infer_concat_from_sequence(value_call& call) {
+  const abstract& sequence = call.sequence(0);
+  const std::int64_t axis = call.int_attribute("axis");
+  const bool stacks = call.bool_attribute("new_axis");
+  const dimension length = sequence_length(sequence);
+  if (!call.check.at_most(1, length, "the sequence must not be empty")) return;
+  if (sequence.kind() == abstract_kind::list) return call.set_output(concat_listed(call.check, axis, stacks, sequence));
+
+  tensor_info result = tensor_within(sequence);
+  result = {result.type, result.dims};
+  if (result.has_rank()) {
+    const std::size_t position = call.check.axis(axis, result.rank() + (stacks ? 1 : 0));
+    if (call.check.failed()) return;
+    if (stacks) result.dims.insert(position, 1);
+    result.dims[position] = result.dims[position] * length;
+  }
+  call.set_value(0, call.with_named_sizes(abstract(moved(result))));
+}
+
+inline constexpr value_adapter sequence_adapters[] = {
+    {"ConcatFromSequence", infer_concat_from_sequence},
+    {"SequenceAt", infer_sequence_at},
+    {"SequenceConstruct", infer_sequence_construct},
+    {"SequenceEmpty", infer_sequence_empty},
+    {"SequenceErase", infer_sequence_erase},
+    {"SequenceInsert", infer_sequence_insert},
+    {"SequenceLength", infer_sequence_length},
+    {"SplitToSequence", infer_split_to_sequence},
+};
+
+}  // namespace foreshape::detail::onnx

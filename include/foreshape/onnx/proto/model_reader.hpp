@@ -1,0 +1,257 @@
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "foreshape/onnx/file/mapped_file.hpp"
+#include "foreshape/onnx/limits.hpp"
+#include "foreshape/onnx/proto/fields.hpp"
+#include "foreshape/onnx/proto/messages.hpp"
+#include "foreshape/onnx/proto/tensor_reader.hpp"
+#include "foreshape/onnx/proto/type_reader.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// Decodes a ModelProto. It throws `file_problem` for bytes that are none.
+class model_reader {
+ public:
+  /// `file`, if any, is where the bytes are mapped from, and `folder` where external data is looked for.
+  model_reader(model_message& model, const mapped_file* file, std::optional<std::filesystem::path> folder)
+      : model_(model), file_(file), tensors_(std::move(folder)) {}
+
+  void read(std::string_view bytes) {
+    if (bytes.empty()) refuse_file("it is empty");
+    if (bytes.starts_with("version https://git-lfs")) refuse_file("it is a Git LFS pointer, not the model itself");
+    try {
+      read_model(bytes);
+    } catch (const protozero::end_of_buffer_exception&) {
+      refuse_file("it is cut short, or is not an ONNX model");
+    } catch (const protozero::exception&) {
+      refuse_file("it is damaged, or is not an ONNX model");
+    }
+  }
+
+ private:
+  void read_model(std::string_view bytes) {
+    bool has_graph = false;
+    model_.graphs.emplace_back();
+    for (auto reader = reader_of(bytes); reader.next();) {
+      switch (reader.tag_and_type()) {
+        case as_varint(model_field::ir_version): model_.ir_version = reader.get_int64(); break;
+        case as_bytes(model_field::opset_import): model_.opsets.push_back(read_opset(take_bytes(reader))); break;
+        case as_bytes(model_field::functions): read_function(take_bytes(reader)); break;
+        case as_bytes(model_field::graph):
+          read_graph(take_bytes(reader), model_.graphs[0], 0);
+          has_graph = true;
+          break;
+        default: reader.skip();
+      }
+    }
+    if (!has_graph) refuse_file("it has no graph, so it is cut short or is not an ONNX model");
+    if (!model_.opsets.empty()) return;
+    // The imports follow the graph in a file, and were introduced by IR version 3.
+    if (model_.ir_version < 1 || model_.ir_version >= 3) {
+      refuse_file("it imports no opset, so it is cut short or is not an ONNX model");
+    }
+    model_.opsets.push_back({"", 1});
+  }
+
+  opset_import read_opset(std::string_view message) {
+    opset_import opset{keep_domain(bytes_in(message, opset_field::domain))};
+    for (auto reader = reader_of(message); reader.next(opset_field::version, protozero::pbf_wire_type::varint);) {
+      opset.version = reader.get_int64();
+    }
+    return opset;
+  }
+
+  void read_function(std::string_view message) {
+    function_message function;
+    function.body = model_.graphs.size();
+    graph_message& body = model_.graphs.emplace_back();
+    std::string_view unused;
+    for (auto reader = reader_of(message); reader.next();) {
+      switch (reader.tag_and_type()) {
+        case as_bytes(function_field::name): function.name = keep(take_bytes(reader)); break;
+        case as_bytes(function_field::domain): function.domain = keep_domain(take_bytes(reader)); break;
+        case as_bytes(function_field::overload): function.overload = keep(take_bytes(reader)); break;
+        case as_bytes(function_field::input): body.inputs.push_back({keep(take_bytes(reader))}); break;
+        case as_bytes(function_field::output): body.outputs.push_back({keep(take_bytes(reader))}); break;
+        case as_bytes(function_field::node): body.nodes.push_back(read_node(take_bytes(reader), 0)); break;
+        case as_bytes(function_field::opset_import): function.opsets.push_back(read_opset(take_bytes(reader))); break;
+        case as_bytes(function_field::attribute_proto):
+          function.defaults.push_back(read_attribute(take_bytes(reader), 0, unused));
+          break;
+        default: reader.skip();
+      }
+    }
+    model_.functions.push_back(std::move(function));
+  }
+
+  void read_graph(std::string_view message, graph_message& graph, int depth) {
+    if (depth > max_nesting) refuse_file("its subgraphs are nested more than {} deep", {max_nesting});
+    for (auto reader = reader_of(message); reader.next();) {
+      switch (reader.tag_and_type()) {
+        case as_bytes(graph_field::node): graph.nodes.push_back(read_node(take_bytes(reader), depth)); break;
+        case as_bytes(graph_field::input): graph.inputs.push_back(read_declaration(take_bytes(reader))); break;
+        case as_bytes(graph_field::output): graph.outputs.push_back(read_declaration(take_bytes(reader))); break;
+        case as_bytes(graph_field::value_info): graph.value_info.push_back(read_declaration(take_bytes(reader))); break;
+        case as_bytes(graph_field::initializer):
+          graph.initializers.push_back(read_tensor(take_bytes(reader), false));
+          break;
+        case as_bytes(graph_field::sparse_initializer):
+          graph.initializers.push_back(read_tensor(take_bytes(reader), true));
+          break;
+        default: reader.skip();
+      }
+    }
+  }
+
+  declaration read_declaration(std::string_view message) {
+    const std::string_view type = bytes_in(message, value_info_field::type);
+    return {keep(bytes_in(message, value_info_field::name)), keep_type(type)};
+  }
+
+  stored_tensor read_tensor(std::string_view message, bool is_sparse) {
+    stored_tensor tensor = is_sparse ? tensors_.read_sparse(message) : tensors_.read(message);
+    tensor.name = keep(tensor.name);
+    passed_ += message.size();
+    if (file_ != nullptr && passed_ >= mapped_file::release_interval) {
+      file_->release_pages();
+      passed_ = 0;
+    }
+    return tensor;
+  }
+
+  node_message read_node(std::string_view message, int depth) {
+    node_message node;
+    node.inputs = read_names(message, node_field::input);
+    node.outputs = read_names(message, node_field::output);
+    for (auto reader = reader_of(message); reader.next();) {
+      switch (reader.tag_and_type()) {
+        case as_bytes(node_field::name): node.name = keep(take_bytes(reader)); break;
+        case as_bytes(node_field::op_type): node.op = keep(take_bytes(reader)); break;
+        case as_bytes(node_field::domain): node.domain = keep_domain(take_bytes(reader)); break;
+        case as_bytes(node_field::overload): node.overload = keep(take_bytes(reader)); break;
+        case as_bytes(node_field::attribute):
+          if (node.attributes.size() == max_attributes) {
+            refuse_file("a node has more than {} attributes", {max_attributes});
+          }
+          node.attributes.push_back(read_attribute(take_bytes(reader), depth, node.missing_contents));
+          break;
+        default: reader.skip();
+      }
+    }
+    return node;
+  }
+
+  array_view<std::string_view> read_names(std::string_view message, field number) {
+    names_.clear();
+    for (auto reader = reader_of(message); reader.next(number, protozero::pbf_wire_type::length_delimited);) {
+      names_.push_back(keep(take_bytes(reader)));
+    }
+    auto* const kept = std::pmr::polymorphic_allocator<std::string_view>(&model_.storage).allocate(names_.size());
+    std::uninitialized_copy(names_.begin(), names_.end(), kept);
+    return {kept, names_.size()};
+  }
+
+  attribute read_attribute(std::string_view message, int depth, std::string_view& missing_contents) {
+    attribute result;
+    std::int64_t stated_kind = 0;
+    for (auto reader = reader_of(message); reader.next();) {
+      switch (reader.tag_and_type()) {
+        case as_bytes(attribute_field::name): result.name = keep(take_bytes(reader)); break;
+        case as_bytes(attribute_field::reference): result.reference = keep(take_bytes(reader)); break;
+        case as_varint(attribute_field::kind): stated_kind = reader.get_int64(); break;
+        case as_bytes(attribute_field::tensor):
+        case as_bytes(attribute_field::sparse_tensor): {
+          const bool is_sparse = reader.tag() == attribute_field::sparse_tensor;
+          stored_tensor tensor = read_tensor(take_bytes(reader), is_sparse);
+          result.kind = is_sparse ? attribute_kind::sparse_tensor : attribute_kind::tensor;
+          result.tensor = std::move(tensor.info);
+          missing_contents = keep({tensor.missing_contents.data(), tensor.missing_contents.size()});
+          break;
+        }
+        case as_bytes(attribute_field::graph):
+          result.kind = attribute_kind::graph;
+          result.graph = model_.graphs.size();
+          read_graph(take_bytes(reader), model_.graphs.emplace_back(), depth + 1);
+          break;
+        default: read_plain_value(reader, result);
+      }
+    }
+    // Old files state no kind, and an empty list or a zero may have no field but that.
+    if (stated_kind > 0 && stated_kind < 16) result.kind = static_cast<attribute_kind>(stated_kind);
+    return result;
+  }
+
+  void read_plain_value(protozero::pbf_reader& reader, attribute& result) {
+    switch (reader.tag_and_type()) {
+      case as_fixed32(attribute_field::real):
+        result.kind = attribute_kind::real;
+        result.real = reader.get_float();
+        break;
+      case as_varint(attribute_field::integer):
+        result.kind = attribute_kind::integer;
+        result.integer = reader.get_int64();
+        break;
+      case as_bytes(attribute_field::string):
+        result.kind = attribute_kind::string;
+        result.string = keep(take_bytes(reader));
+        break;
+      case as_bytes(attribute_field::type_proto):
+        result.kind = attribute_kind::type;
+        result.string = keep_type(take_bytes(reader));
+        break;
+      case as_fixed32(attribute_field::reals):
+        result.kind = attribute_kind::reals;
+        result.reals.push_back(reader.get_float());
+        break;
+      case as_bytes(attribute_field::reals):
+        result.kind = attribute_kind::reals;
+        for (const float item : reader.get_packed_float()) {
+          result.reals.push_back(item);
+        }
+        break;
+      case as_varint(attribute_field::integers):
+      case as_bytes(attribute_field::integers):
+        result.kind = attribute_kind::integers;
+        take_integers(reader, result.integers);
+        break;
+      case as_bytes(attribute_field::strings):
+        result.kind = attribute_kind::strings;
+        result.strings.push_back(keep(take_bytes(reader)));
+        break;
+      default: reader.skip();
+    }
+  }
+
+  std::string_view keep(std::string_view bytes) {
+    if (bytes.empty()) return "";
+    auto* const kept = static_cast<char*>(model_.storage.allocate(bytes.size(), 1));
+    std::copy(bytes.begin(), bytes.end(), kept);
+    return {kept, bytes.size()};
+  }
+
+  std::string_view keep_domain(std::string_view domain) { return keep(domain == "ai.onnx" ? "" : domain); }
+
+  /// A type is decoded once here, so that a damaged one is found while reading.
+  std::string_view keep_type(std::string_view type) {
+    read_type(type);
+    return keep(type);
+  }
+
+  model_message& model_;
+  const mapped_file* file_;
+  tensor_reader tensors_;
+  std::vector<std::string_view> names_;
+  std::size_t passed_ = 0;
+};
+
+}  // namespace foreshape::detail::onnx

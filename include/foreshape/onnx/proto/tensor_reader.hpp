@@ -1,0 +1,187 @@
+#pragma once
+
+// Reads a TensorProto. Its data is looked at only if it is small enough to take part in a shape.
+
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "foreshape/onnx/attribute.hpp"
+#include "foreshape/onnx/file/external_data.hpp"
+#include "foreshape/onnx/limits.hpp"
+#include "foreshape/onnx/proto/fields.hpp"
+
+namespace foreshape::detail::onnx {
+
+struct stored_tensor {
+  std::string_view name;
+  tensor_info info;
+  /// Why a small tensor has no contents, as a clause.
+  text missing_contents;
+};
+
+inline double half_to_double(std::uint64_t bits) {
+  const int exponent = static_cast<int>(bits >> 10 & 31U);
+  const auto fraction = static_cast<double>(bits & 1023U);
+  double magnitude = exponent == 0 ? std::ldexp(fraction, -24) : std::ldexp(fraction + 1024, exponent - 25);
+  if (exponent == 31) magnitude = fraction == 0 ? HUGE_VAL : std::nan("");
+  return (bits & 0x8000U) != 0 ? -magnitude : magnitude;
+}
+
+/// The element whose representation is the low bits of `bits`.
+inline element element_of_bits(dtype type, std::uint64_t bits) {
+  const int unused = 64 - bit_width(type);
+  switch (type) {
+    case dtype::boolean: return element::integer(bits != 0 ? 1 : 0);
+    case dtype::f16: return element::real(half_to_double(bits));
+    case dtype::bf16: return element::real(std::bit_cast<float>(static_cast<std::uint32_t>(bits << 16)));
+    case dtype::f32: return element::real(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+    case dtype::f64: return element::real(std::bit_cast<double>(bits));
+    default:
+      if (!dtypes::signed_integers.contains(type)) return element::unsigned_integer(bits << unused >> unused);
+      return element::integer(static_cast<std::int64_t>(bits << unused) >> unused);
+  }
+}
+
+class tensor_reader {
+ public:
+  explicit tensor_reader(std::optional<std::filesystem::path> folder) : files_(std::move(folder)) {}
+
+  /// The name in the result views `message`.
+  stored_tensor read(std::string_view message) {
+    stored_tensor result{{}, {dtype::unknown, shape()}, {}};
+    bool is_external = false;
+    for (auto reader = reader_of(message); reader.next();) {
+      switch (reader.tag_and_type()) {
+        case as_varint(tensor_field::dims):
+        case as_bytes(tensor_field::dims): take_integers(reader, result.info.dims); break;
+        case as_varint(tensor_field::data_type): result.info.type = dtype_of_code(reader.get_int64()); break;
+        case as_bytes(tensor_field::name): result.name = take_bytes(reader); break;
+        case as_varint(tensor_field::data_location): is_external = reader.get_int64() == 1; break;
+        default: reader.skip();
+      }
+    }
+    const std::size_t count = checked_element_count(result);
+    if (!is_worth_reading(result.info.type, count)) return result;
+
+    words_.clear();
+    if (is_external) {
+      read_external_words(message, count, result);
+    } else {
+      read_embedded_words(message, count, result.info.type);
+      if (words_.size() != count) result.missing_contents = "its data does not fit its shape";
+    }
+    if (words_.size() != count) return result;
+    result.info.has_contents = true;
+    result.info.elements.reserve(count);
+    for (const std::uint64_t word : words_) {
+      result.info.elements.push_back(element_of_bits(result.info.type, word));
+    }
+    return result;
+  }
+
+  /// Reads a SparseTensorProto as the dense tensor that it stands for, without contents.
+  stored_tensor read_sparse(std::string_view message) {
+    stored_tensor result = read(bytes_in(message, sparse_field::values));
+    result.info = {result.info.type, shape()};
+    for (auto reader = reader_of(message); reader.next();) {
+      switch (reader.tag_and_type()) {
+        case as_varint(sparse_field::dims):
+        case as_bytes(sparse_field::dims): take_integers(reader, result.info.dims); break;
+        default: reader.skip();
+      }
+    }
+    checked_element_count(result);
+    result.missing_contents = "it is sparse";
+    return result;
+  }
+
+ private:
+  static std::size_t checked_element_count(const stored_tensor& tensor) {
+    const text problem = why_impossible(tensor.info.dims);
+    if (!problem.empty()) refuse_file("in the tensor \"{}\", {}", {tensor.name, problem});
+    // Unsigned, since the product may overflow before it meets a 0.
+    std::size_t count = 1;
+    for (const dimension& size : tensor.info.dims) {
+      count *= static_cast<std::size_t>(size.number());
+    }
+    return count;
+  }
+
+  bool is_worth_reading(dtype type, std::size_t count) {
+    if (dtypes::floats.contains(type)) return count <= max_stored_floats && budget_.take(count);
+    return (type == dtype::boolean || dtypes::integers.contains(type)) && count <= max_known_elements &&
+           budget_.take(count);
+  }
+
+  void append_little_endian(std::string_view bytes, std::size_t width, std::size_t count) {
+    for (; bytes.size() >= width && words_.size() <= count; bytes.remove_prefix(width)) {
+      std::uint64_t word = 0;
+      for (std::size_t i = width; i-- > 0;) {
+        word = word << 8 | static_cast<unsigned char>(bytes[i]);
+      }
+      words_.push_back(word);
+    }
+  }
+
+  void read_embedded_words(std::string_view message, std::size_t count, dtype type) {
+    for (auto reader = reader_of(message); words_.size() <= count && reader.next();) {
+      switch (reader.tag_and_type()) {
+        case as_bytes(tensor_field::raw_data): append_little_endian(take_bytes(reader), width_of(type), count); break;
+        case as_bytes(tensor_field::float_data): append_little_endian(take_bytes(reader), 4, count); break;
+        case as_bytes(tensor_field::double_data): append_little_endian(take_bytes(reader), 8, count); break;
+        case as_fixed32(tensor_field::float_data): words_.push_back(reader.get_fixed32()); break;
+        case as_fixed64(tensor_field::double_data): words_.push_back(reader.get_fixed64()); break;
+        case as_varint(tensor_field::int32_data):
+        case as_varint(tensor_field::int64_data):
+        case as_varint(tensor_field::uint64_data): words_.push_back(reader.get_uint64()); break;
+        case as_bytes(tensor_field::int32_data):
+        case as_bytes(tensor_field::int64_data):
+        case as_bytes(tensor_field::uint64_data):
+          for (const std::uint64_t word : reader.get_packed_uint64()) {
+            if (words_.size() > count) break;
+            words_.push_back(word);
+          }
+          break;
+        default: reader.skip();
+      }
+    }
+  }
+
+  void read_external_words(std::string_view message, std::size_t count, stored_tensor& result) {
+    std::string_view location;
+    std::string_view offset_text = "0";
+    auto reader = reader_of(message);
+    while (reader.next(tensor_field::external_data, protozero::pbf_wire_type::length_delimited)) {
+      const std::string_view entry = take_bytes(reader);
+      if (bytes_in(entry, entry_field::key) == "location") location = bytes_in(entry, entry_field::value);
+      if (bytes_in(entry, entry_field::key) == "offset") offset_text = bytes_in(entry, entry_field::value);
+    }
+    std::uint64_t offset = 0;
+    if (std::from_chars(offset_text.data(), offset_text.data() + offset_text.size(), offset).ec != std::errc()) {
+      result.missing_contents = "its offset in the data file is no number";
+      return;
+    }
+    const std::size_t width = width_of(result.info.type);
+    const outcome<std::string> bytes = files_.read(location, offset, count * width);
+    if (bytes) return append_little_endian(bytes.value(), width, count);
+    result.missing_contents =
+        format_message("its data file \"{}\" cannot be read ({})", {location, bytes.error().message});
+  }
+
+  static std::size_t width_of(dtype type) { return static_cast<std::size_t>(bit_width(type)) / 8; }
+
+  external_data files_;
+  element_budget budget_;
+  std::vector<std::uint64_t> words_;
+};
+
+}  // namespace foreshape::detail::onnx

@@ -1,0 +1,123 @@
+#pragma once
+
+// How ONNX's values are described. A tensor is a tensor. A sequence is a list if its items are known one by one, and
+// otherwise a dynamic list; either keeps the dtype of its items in `info`, and the latter its length as the one dim
+// there. An optional is `none`, its element, or a dynamic tuple if it may be either. A map is `any`.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/abstract/abstract.hpp"
+#include "foreshape/onnx/limits.hpp"
+
+namespace foreshape::detail::onnx {
+
+inline bool is_sequence(const abstract& value) {
+  return value.kind() == abstract_kind::list || value.kind() == abstract_kind::dynamic_list;
+}
+
+/// Whether `value` is an optional that may or may not have an element.
+inline bool is_undecided_optional(const abstract& value) {
+  return value.kind() == abstract_kind::dynamic_tuple;
+}
+
+inline abstract empty_optional() {
+  return abstract(abstract_parts{abstract_kind::none});
+}
+
+inline abstract undecided_optional(abstract element) {
+  abstract result(abstract_parts{abstract_kind::dynamic_tuple});
+  parts_of(result).items.push_back(moved(element));
+  return result;
+}
+
+/// A sequence of `length` items that each fit `item`. A `?` in `item` may differ from one to the next.
+inline abstract uniform_sequence(abstract item, dimension length) {
+  abstract result(abstract_parts{abstract_kind::dynamic_list, {item.info().type, {moved(length)}}});
+  parts_of(result).items.push_back(moved(item));
+  return result;
+}
+
+inline abstract join_values(const abstract& left, const abstract& right);
+
+/// Describes each item of a sequence, or of a value of which nothing is known.
+inline abstract any_item(const abstract& sequence) {
+  if (sequence.items().empty()) return abstract(tensor_info{sequence.info().type});
+  abstract item = sequence.items()[0];
+  for (std::size_t i = 1; i < sequence.items().size(); ++i) {
+    item = join_values(item, sequence.items()[i]);
+  }
+  return item;
+}
+
+inline abstract listed_sequence(dtype type, dynamic_array<abstract> items) {
+  abstract result(abstract_parts{.kind = abstract_kind::list, .info = {type}, .items = moved(items)});
+  if (result.items().size() <= max_listed_items) return result;
+  return uniform_sequence(any_item(result), static_cast<std::int64_t>(result.items().size()));
+}
+
+inline dimension sequence_length(const abstract& sequence) {
+  if (sequence.kind() == abstract_kind::list) return static_cast<std::int64_t>(sequence.items().size());
+  if (sequence.kind() == abstract_kind::dynamic_list) return sequence.info().dims[0];
+  return dimension::unknown();
+}
+
+inline abstract join_sequences(const abstract& left, const abstract& right) {
+  dimension length = sequence_length(left);
+  if (length != sequence_length(right)) length = dimension::unknown();
+  if (left.kind() == abstract_kind::list && right.kind() == abstract_kind::list && !length.is_unknown()) {
+    abstract joined = left;
+    for (std::size_t i = 0; i < left.items().size(); ++i) {
+      parts_of(joined).items[i] = join_values(left.items()[i], right.items()[i]);
+    }
+    return joined;
+  }
+  if (left.items().empty()) return uniform_sequence(any_item(right), length);
+  if (right.items().empty()) return uniform_sequence(any_item(left), length);
+  return uniform_sequence(join_values(any_item(left), any_item(right)), length);
+}
+
+/// Describes a value that is `left` or `right`. Unlike `join` it never refuses, and it keeps lengths and the one dtype
+/// that ONNX allows the two.
+inline abstract join_values(const abstract& left, const abstract& right) {
+  if (left == right) return left;
+  if (left.kind() == abstract_kind::none) return is_undecided_optional(right) ? right : undecided_optional(right);
+  if (right.kind() == abstract_kind::none) return join_values(right, left);
+  if (is_undecided_optional(left) || is_undecided_optional(right)) {
+    return undecided_optional(join_values(is_undecided_optional(left) ? left.items()[0] : left,
+                                          is_undecided_optional(right) ? right.items()[0] : right));
+  }
+  if (is_sequence(left) && is_sequence(right)) return join_sequences(left, right);
+  if (!left.is_tensor() || !right.is_tensor()) return {};
+  const dtype type = left.info().type == right.info().type ? left.info().type : dtype::unknown;
+  return abstract(tensor_info{type, join_shapes(left.info().dims, right.info().dims)});
+}
+
+/// Whether `name` has the form of those that inference makes up for sizes that depend on data, such as `_7` or `_7_1`.
+inline bool is_made_up(text_view name) {
+  return name.size() >= 2 && name[0] == '_' && is_digit(name[1]);
+}
+
+inline bool uses_made_up_name(const dimension& size) {
+  if (!size.is_symbolic() || !dim_access::formula(size).contains('_')) return false;
+  dynamic_array<name_token> names;
+  collect_names(size, names);
+  for (const name_token& token : names) {
+    if (is_made_up(token.spelling)) return true;
+  }
+  return false;
+}
+
+/// Whether `size` is neither a number nor a formula of the model's own names.
+inline bool is_open(const dimension& size) {
+  return size.is_unknown() || uses_made_up_name(size);
+}
+
+/// The tensor that `value` is, or that describes whatever tensors it holds.
+inline tensor_info tensor_within(const abstract& value) {
+  if (value.is_tensor()) return value.info();
+  if (is_sequence(value) || is_undecided_optional(value)) return tensor_within(any_item(value));
+  return {};
+}
+
+}  // namespace foreshape::detail::onnx
