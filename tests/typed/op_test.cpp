@@ -21,6 +21,8 @@ static_assert(std::same_as<tensor<f32, min(T, B* T), max(T, 1)>, tensor<f32, T, 
 static_assert(tensor<fs::bf16, fs::dim<"P", 0, 9>, T % 4>{} == "bf16[P{0..9}, T%4]"_abs);
 static_assert(fs::size_of<-1>(tensor<f32, B, T>{}) == T && fs::rank_of(tensor<f32, B, T>{}) == 2);
 
+static_assert(std::same_as<decltype(fs::relu(tensor<f32, B, 0, T / 2>{})), tensor<f32, B, 0, T / 2>>);
+
 template <fs::extent... Dims>
 concept is_a_shape = requires { tensor<f32, Dims...>{}; };
 

@@ -188,8 +188,8 @@ constexpr flat_answer<Room> make_flat(const outcome<abstract>& answer) {
 
 /// A dim of a flat answer whose `characters` are given.
 constexpr extent extent_from(const flat_dim& size, const char* characters) {
-  extent result;
-  result.number = size.number;
+  // Not by assignment: g++ 12 would keep the `const` of a zero that was never set, and take it for another argument.
+  extent result(size.number);
   for (std::size_t i = 0; i < size.characters.count; ++i) result.formula[i] = characters[size.characters.first + i];
   return result;
 }

@@ -71,7 +71,7 @@ constexpr plain_answer answer_plainly(const rule_context& check, const tensor_in
     const text_view formula = dim_access::formula(dims[axis]);
     if (dims[axis].is_unknown() || used + formula.size() > max_typed_formula_size) return answer;
     answer.dims[axis].characters = {used, formula.size()};
-    for (const char character : formula) answer.characters[used++] = character;
+    for (std::size_t i = 0; i < formula.size(); ++i) answer.characters[used++] = formula.data()[i];
   }
   answer.rank = rank;
   return answer;
