@@ -3,6 +3,7 @@
 #include "foreshape/onnx/ops/random.hpp"
 #include "foreshape/onnx/ops/signal.hpp"
 #include "foreshape/onnx/ops/text.hpp"
+#include "foreshape/onnx/ops/training.hpp"
 #include "foreshape/onnx/ops/vision.hpp"
 #include "foreshape/onnx/signatures.hpp"
 #include "support/run_node.hpp"
@@ -66,6 +67,16 @@ TEST_CASE("ONNX ops on strings, images and boxes") {
       {"NonMaxSuppression(f32[2,N,4], f32[2,3,N], i64[1]{9223372036854775807})", "i64[_0{0..},3]"},
       {"NonMaxSuppression(f32[2,N,4], f32[2,3,N])", "i64[0,3]"},
       {"NonMaxSuppression(f32[1,6,4], f32[1,3,5])", "ValueError: there must be one score"},
+  });
+}
+
+TEST_CASE("ONNX training ops give new parameters and states") {
+  check_nodes(adapters::training_adapters, {
+      {"ai.onnx.preview.training.Momentum-1(f32[], i64[], f32[A], f64[3], f32[A], f64[3], f32[A], f64[3]) -> 4",
+       "f32[A], f64[3], f32[A], f64[3]"},
+      {"ai.onnx.preview.training.Adam-1(f32[], i64[], f32[A], f32[A], f32[A], f32[]) -> 3", "f32[A], f32[A], f32[A]"},
+      {"ai.onnx.preview.training.Adagrad-1(f32[], i64[], f32[A], f32[A]) -> 2", "TypeError: it must have a rate"},
+      {"ai.onnx.preview.training.Gradient-1(f32[A], f32[3], i64[B]) -> 2", "f32[A], f32[3]"},
   });
 }
 

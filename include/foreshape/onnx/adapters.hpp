@@ -23,6 +23,7 @@
 #include "foreshape/onnx/ops/signal.hpp"
 #include "foreshape/onnx/ops/slice.hpp"
 #include "foreshape/onnx/ops/text.hpp"
+#include "foreshape/onnx/ops/training.hpp"
 #include "foreshape/onnx/ops/unary.hpp"
 #include "foreshape/onnx/ops/vision.hpp"
 
@@ -33,7 +34,7 @@ inline constexpr adapter_table adapter_tables[] = {
     attention_adapters,    convolution_adapters, matmul_adapters,    normalization_adapters, pooling_adapters,
     recurrent_adapters,    resize_adapters,      unary_adapters,     binary_adapters,        reduction_adapters,
     quantization_adapters, random_adapters,      loss_adapters,      signal_adapters,        text_adapters,
-    vision_adapters,       ml_adapters,
+    vision_adapters,       ml_adapters,          training_adapters,
 };
 
 }  // namespace foreshape::detail::onnx

@@ -2,13 +2,13 @@
 
 // Ops that map each element of one tensor: functions, activations and conversions.
 
+#include <cstddef>
 #include <cstdint>
 #include <string_view>
 
 #include "foreshape/onnx/op_call.hpp"
 #include "foreshape/rules/contents/elementwise.hpp"
 #include "foreshape/rules/elementwise.hpp"
-#include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape::detail::onnx {
 
@@ -31,12 +31,16 @@ inline void infer_element_test(op_call& call) {
 inline void infer_prelu(op_call& call) {
   const tensor_info& x = call.input(0);
   const tensor_info& slope = call.input(1);
-  const dtype type = call.check.same_dtype(x.type, slope.type);
   // Before opset 7 the specification does not say how the slope lines up.
-  if (call.opset() >= 7) {
-    rules::require_stretches_to(call.check, slope.dims, x.dims, "the slope must broadcast to the input", 1);
+  if (call.opset() < 7) return call.set_output({call.check.same_dtype(x.type, slope.type), x.dims});
+  if (!slope.has_rank()) return infer_unary(call);
+  tensor_info result = rules::combine_elements(call.check, dtypes::all, x, slope);
+  bool is_enlarged = result.rank() > x.rank();
+  for (std::size_t axis = 0; axis < x.rank() && !is_enlarged; ++axis) {
+    is_enlarged = x.dims[axis] == 1 && result.dims[axis].is_number() && result.dims[axis] != 1;
   }
-  call.set_output({type, x.dims});
+  if (is_enlarged) call.warn("the slope {} must not be larger than the input {}", {slope.dims, x.dims});
+  call.set_output(moved(result));
 }
 
 inline void infer_dropout(op_call& call) {
