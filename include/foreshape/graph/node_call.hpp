@@ -13,7 +13,7 @@ namespace foreshape {
 
 /// What `node_call::infer_subgraph` finds.
 struct subgraph_result {
-  /// One for each output of the subgraph; none after a refusal.
+  /// One for each output of the subgraph, even after a refusal. A missing subgraph has none.
   dynamic_array<abstract> outputs;
   /// What the subgraph needs if it runs. The node requires them only if its rule does.
   condition_list conditions;

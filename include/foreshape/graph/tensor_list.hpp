@@ -70,7 +70,8 @@ class tensor_list {
     list.length_ = 0;
     rule_context check("tensor_list");
     check.possible(element_shape);
-    for (const list_slots& next : slots) {
+    for (std::size_t i = 0; i < slots.size(); ++i) {
+      const list_slots& next = slots[i];
       if (next.count < 0 || next.count > max_list_length - list.length_) {
         return refusal{error_kind::value, detail::format_message("a list has 0 to {} slots", {max_list_length})};
       }

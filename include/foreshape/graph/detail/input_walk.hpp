@@ -11,7 +11,7 @@
 namespace foreshape {
 
 /// The most inputs of a node after clean-up, and the most parts of what a MakeTuple builds.
-inline constexpr std::size_t max_node_inputs = std::size_t{1} << 20;
+inline constexpr std::size_t max_node_inputs = std::size_t{1} << 18;
 
 namespace detail {
 

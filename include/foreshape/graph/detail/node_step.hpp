@@ -109,9 +109,8 @@ class node_step final : private call_host {
     } else if (state_.pass.depth() >= max_graph_nesting) {
       check.fail(error_kind::value, "subgraphs nest more than {} deep", {max_graph_nesting});
     }
-    if (check.failed()) return {};
-    if (has_pending_ || reads_pending_value()) {
-      frame_.is_deferred = true;
+    if (has_pending_ || reads_pending_value()) frame_.is_deferred = true;
+    if (check.failed() || frame_.is_deferred) {
       subgraph_result declared;
       for (const value_id output : body.outputs()) declared.outputs.push_back(dtype_only(body.declared(output)));
       return declared;
@@ -137,7 +136,6 @@ class node_step final : private call_host {
     if (!inner.errors().empty()) {
       const refusal reason = located_refusal(inner.errors()[0]);
       visit_->check.fail(reason.kind, "in its subgraph, {}", {reason.message});
-      return found;
     }
     for (const value_id output : inner.source().outputs()) {
       found.outputs.push_back(inner.described(output));
