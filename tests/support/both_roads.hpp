@@ -74,7 +74,7 @@ inline void compare_roads(foreshape::text_view op, run_time_op answer, foreshape
 /// `example<"(1, 2), -1">(getitem, "2")`. `expected` is an abstract, "abstract if conditions", or an error kind.
 template <foreshape::fixed_text Operands, class Op>
 void example(Op, const char* expected) {
-  using checked_op = typename Op::checked_form;
+  using checked_op = decltype(foreshape::checked(Op{}));
   using operands = typename foreshape::detail::lifted<operands_source<Operands>>::type;
   compare_roads(Op::name(), &checked_op::answer, Operands.view(),
                 typed_answer_of<typename typed_road<checked_op, operands>::type>, expected);

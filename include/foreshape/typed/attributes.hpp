@@ -30,7 +30,7 @@ namespace detail {
 /// What the rule is handed for an attribute. A list of dims needs storage, which lives until the rule returns.
 template <class Attribute>
 constexpr const Attribute& attribute_value(const Attribute& given) {
-  return given;
+  return given;  // NOLINT(bugprone-return-const-ref-from-parameter): used within the caller's full expression
 }
 
 constexpr dimension attribute_value(const extent& given) {

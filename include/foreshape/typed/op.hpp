@@ -34,15 +34,23 @@ struct typed_call {
   }
 };
 
+template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
+struct basic_op;
+
 template <class Op, class... Operands>
-inline constexpr plain_answer plain_answer_of =
-    Op::template try_plainly<sizeof...(Operands)>({&plain_operand_of<Operands>...});
+inline constexpr plain_answer plain_answer_of{no_plain_answer, {}, {}, {}};
+
+template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes, class... Operands>
+  requires has_plain_signature<decltype(Rule)>
+inline constexpr plain_answer plain_answer_of<basic_op<IsStrict, Name, Rule, Attributes...>, Operands...> =
+    call_plainly<sizeof...(Operands), Rule, Attributes...>(operands_of<sizeof...(Attributes), decltype(Rule)>{},
+                                                           Name.view(), IsStrict, {&plain_operand_of<Operands>...});
 
 template <bool IsRunTime, class Op, class... Operands>
 struct answer_of : lifted<typed_call<Op, Operands...>> {};
 
 template <class Op, class... Operands>
-  requires(Op::has_shortcut && plain_answer_of<Op, Operands...>.rank != no_plain_answer)
+  requires(plain_answer_of<Op, Operands...>.rank != no_plain_answer)
 struct answer_of<false, Op, Operands...> : lift_plain<plain_answer_of<Op, Operands...>> {};
 
 template <class Op, class... Operands>
@@ -56,11 +64,10 @@ template <class Op, class... Operands>
 using answer_t = typename answer_of<(is_run_time_operand<Operands> || ...), Op, Operands...>::type;
 
 /// A plain op `IsStrict`: its typed form refuses what it cannot prove about the equality of named dims.
+/// Every op object instantiates this class in every translation unit, so it declares as little as it can.
 template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
 struct basic_op {
-  using checked_form = basic_op<false, Name, Rule, Attributes...>;
   static constexpr bool is_strict = IsStrict;
-  static constexpr bool has_shortcut = has_plain_signature<decltype(Rule)>;
 
   /// The only overload, since with a second for the run-time form a wrong typed call would convert and compile.
   template <class... Operands>
@@ -83,12 +90,6 @@ struct basic_op {
 
   static constexpr text_view name() { return Name.view(); }
 
-  template <std::size_t Count>
-  static constexpr plain_answer try_plainly(std::initializer_list<const plain_operand*> operands) {
-    const operands_of<sizeof...(Attributes), decltype(Rule)> parameters;
-    return call_plainly<Count, Rule, Attributes...>(&parameters, Name.view(), IsStrict, operands);
-  }
-
   static constexpr outcome<abstract> answer(array_view<abstract> operands, bool strict) {
     rule_context check(Name.view(), {.strict = strict});
     abstract described =
@@ -98,6 +99,14 @@ struct basic_op {
     (append_attribute(attributes, Attributes), ...);
     return explain(check.reason(), Name.view(), attributes, operands);
   }
+};
+
+template <class Op>
+struct checked_form;
+
+template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
+struct checked_form<basic_op<IsStrict, Name, Rule, Attributes...>> {
+  using type = basic_op<false, Name, Rule, Attributes...>;
 };
 
 }  // namespace detail
@@ -110,7 +119,7 @@ using op = detail::basic_op<true, Name, Rule, Attributes...>;
 
 /// The op that accepts an equality or a broadcast of named dims that it cannot prove, and carries it as a condition.
 template <class Op>
-constexpr typename Op::checked_form checked(Op) {
+constexpr typename detail::checked_form<Op>::type checked(Op) {
   return {};
 }
 

@@ -87,7 +87,7 @@ struct lift_plain<Answer, std::index_sequence<Axes...>> {
 
 /// Calls a rule on `Count` operands, if they are plain and the rule takes that many.
 template <std::size_t Count, auto Rule, auto... Attributes, std::size_t... Positions, class... Parameters>
-constexpr plain_answer call_plainly(const operand_list<std::index_sequence<Positions...>, Parameters...>*,
+constexpr plain_answer call_plainly(operand_list<std::index_sequence<Positions...>, Parameters...>,
                                     [[maybe_unused]] text_view name, [[maybe_unused]] bool strict,
                                     [[maybe_unused]] std::initializer_list<const plain_operand*> operands) {
   if constexpr (Count > 0 && takes_count({operand_parameter<Parameters>::kind...}, Count)) {

@@ -137,8 +137,6 @@ constexpr bool is_in_range(const Sequence&, Index index, const Rest&...) {
 /// the caller.
 template <class Base, class Tag = void, class ForPlainIndex = Base>
 struct structure_op : Base {
-  using checked_form = structure_op<typename Base::checked_form, Tag, typename ForPlainIndex::checked_form>;
-
   template <class... Operands>
   using answer_type =
       typename structure_answer<typename selector<has_plain_index<Operands...>>::template type<ForPlainIndex, Base>,
@@ -170,6 +168,11 @@ struct structure_op : Base {
   [[noreturn, gnu::cold]] void refuse(const Operands&... operands) const {
     throw_error(try_call(operands...).error());
   }
+};
+
+template <class Base, class Tag, class ForPlainIndex>
+struct checked_form<structure_op<Base, Tag, ForPlainIndex>> {
+  using type = structure_op<typename checked_form<Base>::type, Tag, typename checked_form<ForPlainIndex>::type>;
 };
 
 }  // namespace foreshape::detail
