@@ -71,7 +71,7 @@ inline foreshape::detail::onnx::attribute read_attribute_text(std::string_view s
     result.reference = value.substr(1);
   } else if (value[0] == '@') {
     result.kind = kind::graph;
-    result.integer = std::stoll(std::string(value.substr(1)));
+    result.graph = std::stoul(std::string(value.substr(1)));
   } else if (value[0] == '\'') {
     result.kind = kind::string;
     result.string = inside;

@@ -1,0 +1,11 @@
+add_executable(model-from-text model_from_text.cpp)
+target_link_libraries(model-from-text PRIVATE foreshape-dev)
+target_include_directories(model-from-text PRIVATE "${PROJECT_SOURCE_DIR}/tests")
+
+if(TARGET foreshape-cli)
+  add_test(NAME tests/cli COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/infer_test.py"
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set(environment "FORESHAPE=$<TARGET_FILE:foreshape-cli>" "MODEL_FROM_TEXT=$<TARGET_FILE:model-from-text>"
+                  "SANITIZERS=${FORESHAPE_SANITIZE}")
+  set_tests_properties(tests/cli PROPERTIES ENVIRONMENT "${environment}")
+endif()

@@ -1,0 +1,122 @@
+"""Runs `foreshape infer` as a user does. CMake says in the environment where the programs are."""
+
+from __future__ import annotations
+
+import json
+import os
+import resource
+import subprocess
+import tempfile
+import unittest
+from collections.abc import Callable
+from pathlib import Path
+
+DEMO = Path("examples/models/demo.onnx")
+PROGRAM = os.environ["FORESHAPE"]
+
+
+def infer(*arguments: str | Path, before: Callable[[], None] | None = None) -> subprocess.CompletedProcess[str]:
+    return subprocess.run([PROGRAM, "infer", *arguments], capture_output=True, encoding="utf-8", preexec_fn=before)
+
+
+def varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number // 128)
+
+
+class InferTest(unittest.TestCase):
+    def setUp(self) -> None:
+        scratch = tempfile.TemporaryDirectory()
+        self.addCleanup(scratch.cleanup)
+        self.folder = Path(scratch.name)
+
+    def make_model(self, source: bytes) -> Path:
+        text, model = self.folder / "model.txt", self.folder / "model.onnx"
+        text.write_bytes(source)
+        subprocess.run([os.environ["MODEL_FROM_TEXT"], text, model], check=True)
+        text.unlink()
+        return model
+
+    def test_the_demo_model_is_what_its_source_gives(self) -> None:
+        self.assertEqual(self.make_model(DEMO.with_suffix(".txt").read_bytes()).read_bytes(), DEMO.read_bytes())
+
+    def test_json_has_every_value_and_the_conditions(self) -> None:
+        done = infer(DEMO, "--json")
+        answer = json.loads(done.stdout)
+        self.assertEqual((done.returncode, done.stderr, answer["errors"]), (0, "", []))
+        self.assertEqual(len(answer["values"]), 14)
+        self.assertEqual(answer["values"]["tokens"],
+                         {"dtype": "f32", "shape": ["batch", "height // 4 * (width // 4)", 8]})
+        self.assertIn({"node": "patch", "expr": "height >= 4"}, answer["conditions"])
+
+    def test_other_sizes_can_be_tried(self) -> None:
+        answer = json.loads(infer("--dim", "batch=0..8", "--dim", "height=9", DEMO, "--json").stdout)
+        self.assertEqual(answer["values"]["patches"]["shape"], ["batch", 8, 2, "width // 4"])
+        self.assertEqual(answer["symbols"]["batch"], {"name": "batch", "min": 0, "max": 8})
+        self.assertIn("tokens  f32[1,64,8]", infer(DEMO, "--input", "image=f32[1,3,32,32]").stdout)
+
+    def test_only_all_lists_inner_values(self) -> None:
+        self.assertNotIn("target", infer(DEMO).stdout)
+        self.assertIn("i64[3]{batch,8,-1}", infer(DEMO, "--all").stdout)
+
+    def test_an_inconsistent_model_has_status_1_and_is_not_written(self) -> None:
+        done = infer(DEMO, "--json", "--dim", "height=3", "-o", self.folder / "out.onnx")
+        answer = json.loads(done.stdout)
+        self.assertEqual(done.returncode, 1)
+        self.assertEqual([(error["node"], error["kind"]) for error in answer["errors"]], [("patch", "ValueError")])
+        self.assertEqual(answer["values"]["logits"], {"dtype": None, "shape": None})
+        self.assertEqual(list(self.folder.iterdir()), [])
+
+    def test_bad_usage_and_unreadable_files_have_status_2(self) -> None:
+        cut = self.folder / "cut.onnx"
+        cut.write_bytes(DEMO.read_bytes()[:900])
+        cases: list[tuple[list[str | Path], str]] = [
+            ([cut], "cut short"),
+            ([self.folder / "absent.onnx"], "No such file"),
+            ([DEMO, "--dim", "batch"], "expected a name and a size"),
+            ([DEMO, "--dim", "batch=-1"], "expected a name and a size"),
+            ([DEMO, "--dim", "size=1"], "the named dims are: batch, height, width"),
+            ([DEMO, "--input", "image=f32[1,"], "--input image=f32[1,"),
+            ([DEMO, "-o", self.folder], "not a regular file"),
+        ]
+        for arguments, cause in cases:
+            with self.subTest(cause):
+                done = infer(*arguments)
+                self.assertEqual((done.returncode, done.stdout, done.stderr.count("\n")), (2, "", 1))
+                self.assertIn(cause, done.stderr)
+        self.assertEqual(infer().returncode, 2)
+
+    def test_a_failed_write_leaves_the_old_file_and_no_other(self) -> None:
+        model = self.folder / "model.onnx"
+        model.write_bytes(DEMO.read_bytes())
+        done = infer(model, "-o", model, before=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        self.assertEqual(done.returncode, 2)
+        self.assertEqual(list(self.folder.iterdir()), [model])
+        self.assertEqual(model.read_bytes(), DEMO.read_bytes())
+
+    def test_names_stay_text(self) -> None:
+        model = self.make_model(b'input a"\\\x1b\xff: f32[my size]\noutput a"\\\x1b\xff')
+        answer = json.loads(infer(model, "--json").stdout)
+        self.assertEqual(answer["values"], {'a"\\\x1b\ufffd': {"dtype": "f32", "shape": ["my_size"]}})
+        self.assertEqual(answer["symbols"]["my_size"]["name"], "my size")
+        self.assertNotIn(b"\x1b", subprocess.run([PROGRAM, "infer", model], capture_output=True).stdout)
+
+    @unittest.skipIf(os.environ.get("SANITIZERS"), "a sanitizer takes memory of its own")
+    def test_weights_take_no_memory(self) -> None:
+        model, size = self.make_model(b"y = Relu(w7)\noutput y"), 2**18
+        with model.open("r+b") as file:
+            file.seek(0, os.SEEK_END)
+            for number in range(4096):
+                # Each is a graph with one f32 initializer, and is merged into the first. Its data is a hole.
+                name = f"w{number}".encode()
+                head = b"\x08" + varint(size // 4) + b"\x10\x01\x42" + varint(len(name)) + name + b"\x4a" + varint(size)
+                for tag in (b"\x2a", b"\x3a"):
+                    head = tag + varint(len(head) + size) + head
+                file.write(head)
+                file.seek(size, os.SEEK_CUR)
+            file.truncate()
+        self.assertIn("y  f32[65536]", infer(model).stdout)
+        self.assertLess(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, 64 * 1024)
+
+
+if __name__ == "__main__":
+    unittest.main()
