@@ -79,6 +79,19 @@ TEST_CASE("Conditions are kept in normal form, without those that others imply")
   CHECK(check.proves(relation::equal, size("14*(H/16)"), size("7*(H/8)")));
 }
 
+TEST_CASE("A quotient that loses nothing by rounding up is a divisibility") {
+  rule_context check("test");
+  check.equal(size("32*((H+31)/32)"), size("H"), "");
+  check.equal(size("(W+1)/2"), size("W/2"), "");
+  CHECK(state(check) == "H % 32 == 0; W % 2 == 0");
+}
+
+TEST_CASE("Positive factors drop out of a claim that a product is positive") {
+  rule_context check("test");
+  check.at_most(1, size("B*(T-1)"), "");
+  CHECK(state(check) == "T >= 2");
+}
+
 TEST_CASE("What was required is knowledge for later checks") {
   rule_context check("test");
   check.equal(size("total"), size("past+seq"), "");

@@ -49,6 +49,12 @@ constexpr claim normal_inequality(const dimension& slack) {
   if (!reduced.is_symbolic()) return {relation::at_most, 0, reduced};
   const polynomial whole(reduced);
   if (whole.coefficient_divisor() > 1) return normal_inequality(reduced / whole.coefficient_divisor());
+  if (whole.constant() == -1 && whole.terms().size() > 1) {
+    // An integer is positive, or not, whatever positive factors it has: B*T-B >= 1 is T >= 2.
+    const dimension positive = reduced + 1;
+    const dimension bare = without_positive_factors(positive);
+    if (bare != positive && !bare.is_unknown()) return normal_inequality(bare - 1);
+  }
   if (whole.terms().size() == 1 && whole.terms()[0].degree == 1) {
     const atom parts = split_atom(whole.factors_of(whole.terms()[0])[0].canonical);
     if (parts.is_division_by_number()) {
@@ -101,6 +107,23 @@ constexpr claim solved_for_a_name(const dimension& difference) {
   return best;
 }
 
+/// Recognises `excess` as what rounding `operands[0] / operands[1]` up adds to the numerator, or to the quotient. Like
+/// the remainder, it is 0 just where the division is exact.
+constexpr atom as_rounding_excess(const dimension& excess) {
+  const polynomial whole(excess);
+  for (const factor& chosen : atoms_of(whole)) {
+    if (!chosen.is_division) continue;
+    const auto [cofactor, rest] = isolate(whole, chosen);
+    if (!cofactor.is_number() || cofactor.number() < 1) continue;
+    atom parts{operation::divide, {-rest, cofactor}};
+    if (cofactor == 1) parts = split_atom(-rest);
+    if (parts.is_division_by_number() && (parts.operands[0] - 1) / parts.operands[1] + 1 == dim_of(chosen.canonical)) {
+      return {operation::modulo, parts.operands};
+    }
+  }
+  return {};
+}
+
 /// The normal form of `difference == 0`.
 constexpr claim normal_equality(const dimension& difference) {
   const dimension reduced = without_positive_factors(difference);
@@ -108,7 +131,8 @@ constexpr claim normal_equality(const dimension& difference) {
   const polynomial whole(reduced);
   if (whole.coefficient_divisor() > 1) return {relation::equal, 1, 0};  // it does not divide the constant
   for (const dimension& side : {reduced, -reduced}) {
-    const atom parts = as_remainder(side);
+    atom parts = as_remainder(side);
+    if (parts.kind != operation::modulo) parts = as_rounding_excess(side);
     if (parts.kind == operation::modulo) return normal_divisibility(parts.operands[0], parts.operands[1]);
   }
   // min(a,b) == a says no more than a <= b.
