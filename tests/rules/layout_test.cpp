@@ -22,6 +22,7 @@ constexpr tensor<f32, B, T, 8> x;
 constexpr tensor<i64, B, T> ids;
 
 static_assert(reshape<B, T, 2, -1>(x) == tensor<f32, B, T, 2, 4>{});
+static_assert(reshape<B / 2, 2, T / 7, 7, 8>(x) == tensor<f32, B / 2, 2, T / 7, 7, 8>{});
 static_assert(flatten<1>(x) == tensor<f32, B, 8 * T>{});
 static_assert(unflatten<-1, -1, 4>(x) == tensor<f32, B, T, 2, 4>{});
 static_assert(squeeze<1>(unsqueeze<1>(x)) == x);
@@ -51,6 +52,7 @@ TEST_CASE("reshape keeps the element count and solves for -1") {
   CHECK(infer(reshape<-1, 4>, {"f32[B,P{0..}+T,8]"}) == "f32[2*B*P{0..}+2*B*T,4]");
   CHECK(infer(reshape<B, 6>, {"f32[B,T]"}) == "f32[B,6] if T == 6");
   CHECK(infer(reshape<P, -1>, {"f32[P{0..},2,3]"}) == "f32[P{0..},6] if P{0..} >= 1");
+  CHECK(infer(reshape<B / 2, (T + 3) / 28, 14>, {"f32[B,(T+3)/4]"}).ends_with("if ((T+3)/4) % 7 == 0 and B % 2 == 0"));
   CHECK(infer(reshape<0, 5>, {"f32[3,0]"}) == "f32[0,5]");
   CHECK(infer(reshape<>, {"f32[1,1]"}) == "f32[]");
   CHECK(infer(reshape<2, -1>, {"f32[*]"}).starts_with("f32[2,?] if"));

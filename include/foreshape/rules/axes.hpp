@@ -17,6 +17,7 @@ struct axis_set {
   std::uint64_t members = 0;
 
   [[nodiscard]] constexpr bool contains(std::size_t axis) const { return (members >> axis & 1U) != 0; }
+  constexpr void insert(std::size_t axis) { members |= std::uint64_t{1} << axis; }
 };
 
 /// Requires that `axes` are in range and that none comes twice.
@@ -27,7 +28,7 @@ constexpr axis_set distinct_axes(rule_context& check, array_view<std::int64_t> a
     const std::size_t position = check.axis(axis, rank);
     if (check.failed()) break;
     if (chosen.contains(position)) check.fail(error_kind::value, "axis {} is given twice", {position});
-    chosen.members |= std::uint64_t{1} << position;
+    chosen.insert(position);
   }
   return chosen;
 }

@@ -22,6 +22,52 @@ constexpr void cancel_shared_dims(const rule_context& check, shape& left, shape&
   }
 }
 
+/// A factor of an element count, and the size of the blocks that a reshape cuts it into.
+struct blocking {
+  dimension length;
+  dimension block;
+};
+
+/// The factor of `count` whose whole blocks `quotient` counts; its block is 0 if there is none.
+constexpr blocking find_blocking(const dimension& count, const dimension& quotient) {
+  const atom parts = split_atom(quotient);
+  if (!parts.is_division_by_number() || parts.operands[1].number() < 2) return {};
+  if (!exact_quotient(count, parts.operands[0]).is_unknown()) return {parts.operands[0], parts.operands[1]};
+  // Nested quotients have collapsed: (H/4)/7 reads H/28.
+  const polynomial whole(count);
+  for (const factor& candidate : atoms_of(whole)) {
+    const atom inner = split_atom(candidate.canonical);
+    if (!inner.is_division_by_number() || inner.operands[1].number() < 2) continue;
+    blocking found{dim_of(candidate.canonical), parts.operands[1] / inner.operands[1]};
+    if (found.block.number() > 1 && found.length / found.block == quotient) return found;
+  }
+  return {};
+}
+
+/// Where `taken` is `available` with some factors rounded down to whole blocks, as `49*(H/7)*(W/7)` is of `H*W`,
+/// requires that none loses anything. That says the same as one equation, and later ops can use it.
+constexpr bool require_whole_blocks(rule_context& check, const dimension& available, const dimension& taken) {
+  if (!available.is_symbolic() || !taken.is_symbolic() || available == taken) return false;
+  if (!check.proves(relation::at_most, 1, available)) return false;
+  const polynomial whole(taken);
+  dynamic_array<blocking> cuts;
+  dimension uncut = available;
+  dimension rounded = 1;
+  for (const factor& candidate : atoms_of(whole)) {
+    const dimension quotient = dim_of(candidate.canonical);
+    const blocking cut = find_blocking(uncut, quotient);
+    if (cut.block == 0 || !check.proves(relation::at_most, 0, cut.length)) continue;
+    uncut = exact_quotient(uncut, cut.length);
+    rounded = rounded * quotient * cut.block;
+    cuts.push_back(cut);
+  }
+  if (uncut * rounded != taken) return false;
+  for (const blocking& cut : cuts) {
+    check.divisible(cut.length, cut.block, "the element count must stay the same");
+  }
+  return true;
+}
+
 /// `target` as a shape with as many elements as `source`. One dim may be -1, and takes what the others leave.
 constexpr shape reshaped(rule_context& check, array_view<dimension> target, const shape& source) {
   shape result(target);
@@ -56,7 +102,9 @@ constexpr shape reshaped(rule_context& check, array_view<dimension> target, cons
     taken = result.element_count();
   }
   if (inferred == none) {
-    if (source.has_rank()) check.equal(available, taken, "the element count must stay the same");
+    if (source.has_rank() && !require_whole_blocks(check, available, taken)) {
+      check.equal(available, taken, "the element count must stay the same");
+    }
   } else {
     if (source.has_rank()) check.divisible(available, taken, "the dims beside -1 must divide the element count");
     result[inferred] = available / taken;

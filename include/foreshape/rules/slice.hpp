@@ -32,6 +32,7 @@ constexpr slice_bound locate_bound(const rule_context& check, const dimension& b
   if (bound == 0 || (bound == size && bound.is_symbolic())) return {bound};
   if (check.proves(relation::at_most, 0, bound)) return {bound, false, true};
   if (check.proves(relation::at_most, bound, -1)) return {bound + size, true, false};
+  if (bounds(size).lower >= 1 && check.proves(relation::at_most, bound + 1, size)) return {max(bound, -size) % size};
   const dimension is_negative = min(max(-bound, 0), 1);
   return {bound + size * is_negative, true, true};
 }
@@ -44,6 +45,23 @@ constexpr dimension steps_within(const rule_context& check, const dimension& dis
   if (!length.is_number() && step.is_number() && step.number() >= endless) return min(length, 1);
   if (step.is_symbolic() && check.proves(relation::divisible, length, step)) return length / step;
   return (length - 1) / step + 1;
+}
+
+/// `min(last, size) - max(first, 0)`.
+constexpr dimension clamped_distance(const slice_bound& first, const slice_bound& last, const dimension& size) {
+  if (first.position.is_symbolic() && dim_access::formula(first.position).contains(',')) {
+    // A start that holds a min or a max already is written only once.
+    dimension start = first.position;
+    if (first.may_precede) start = max(start, 0);
+    if (last.may_exceed) return min(last.position, size) - start;
+    return last.position - start;
+  }
+  // The least of the differences: these cancel, where a nest of clamps would not.
+  dimension distance = last.position - first.position;
+  if (last.may_exceed) distance = min(distance, size - first.position);
+  if (first.may_precede) distance = min(distance, last.position);
+  if (first.may_precede && last.may_exceed) distance = min(distance, size);
+  return distance;
 }
 
 /// The size of a negative step. That of -2^63 does not fit, and its neighbour goes as far.
@@ -63,12 +81,7 @@ constexpr dimension sliced_size(rule_context& check, const dimension& size, cons
   }
   const slice_bound first = locate_bound(check, start, size);
   const slice_bound last = locate_bound(check, end, size);
-  // min(last, size) - max(first, 0), as the least of the differences: these cancel, where a nest of clamps would not.
-  dimension distance = last.position - first.position;
-  if (last.may_exceed) distance = min(distance, size - first.position);
-  if (first.may_precede) distance = min(distance, last.position);
-  if (first.may_precede && last.may_exceed) distance = min(distance, size);
-  return steps_within(check, check.simplify(distance), step);
+  return steps_within(check, check.simplify(clamped_distance(first, last, size)), step);
 }
 
 constexpr tensor_info slice(rule_context& check, std::int64_t axis, const dimension& start, const dimension& end,

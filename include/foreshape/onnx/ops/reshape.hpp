@@ -77,7 +77,7 @@ inline shape squeezed_on(rule_context& check, array_view<std::int64_t> axes, con
   for (const std::int64_t axis : axes) {
     const std::size_t position = check.axis(axis, dims.rank());
     if (check.failed() || seen.contains(position)) continue;
-    seen.members |= std::uint64_t{1} << position;
+    seen.insert(position);
     check.equal(dims[position], 1, "a squeezed dim must be 1", rules::on_axis(position, 0));
     ones.dims[position] = 1;
     positions.push_back(axis);
