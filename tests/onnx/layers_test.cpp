@@ -42,6 +42,16 @@ TEST_CASE("ONNX convolutions") {
       });
 }
 
+TEST_CASE("An ONNX convolution's bias may be too long, but not too short") {
+  check_nodes(convolution_adapters, {
+                                        {"Conv(f32[B,3,8], f32[6,3,3], f32[24])", "f32[B,6,6]"},
+                                        {"Conv(f32[B,3,8], f32[6,3,3], f32[N])", "f32[B,6,6] if N >= 6"},
+                                        {"Conv(f32[B,3,8], f32[6,3,3], f32[5])", "ValueError: the bias"},
+                                        {"ConvTranspose(f32[B,3,8], f32[3,6,3], f32[24])", "f32[B,6,10]"},
+                                        {"ConvTranspose(f32[B,3,8], f32[3,6,3], f32[3])", "ValueError: the bias"},
+                                    });
+}
+
 TEST_CASE("ONNX pools") {
   check_nodes(pooling_adapters,
               {

@@ -8,11 +8,25 @@
 
 namespace foreshape::detail::onnx {
 
+/// Exporters have written biases that are too long, and ONNX Runtime reads just the values that it needs.
+inline void check_conv_bias(op_call& call, std::size_t position, const shape& output) {
+  if (!call.has_input(position) || output.rank() < 2) return;
+  const shape& bias = call.input(position).dims;
+  const dimension count = bias.element_count();
+  if (bias.rank() == 1 && count == output[1] && !count.is_unknown()) return;
+  call.check.at_most(output[1], count, "the bias must have a value per output channel", {static_cast<int>(position)});
+  if (bias.has_rank() && (bias.rank() != 1 || call.check.proves(relation::not_equal, output[1], count))) {
+    call.warn("the bias should have the shape [{}], not {}", {output[1], bias});
+  }
+}
+
 /// The shape of a forward convolution whose weight and bias are at these positions.
 inline shape conv_dims(op_call& call, std::size_t weight, std::size_t bias) {
   const rules::window_geometry geometry = read_window(call);
-  return rules::convolution_shape(call.check, rules::conv_direction::forward, geometry, windowed_dims(call, geometry),
-                                  call.input(weight).dims, call.optional_input(bias));
+  shape dims = rules::convolution_shape(call.check, rules::conv_direction::forward, geometry,
+                                        windowed_dims(call, geometry), call.input(weight).dims, nullptr);
+  check_conv_bias(call, bias, dims);
+  return dims;
 }
 
 inline dtype conv_dtype(op_call& call) {
@@ -65,7 +79,8 @@ inline void infer_conv_transpose(op_call& call) {
   // The pads then follow from the output, so the given ones must not be checked.
   if (!output_shape.empty()) geometry.pads_to_same = true;
   shape dims = rules::convolution_shape(call.check, rules::conv_direction::transposed, geometry,
-                                        windowed_dims(call, geometry), call.input(1).dims, call.optional_input(2));
+                                        windowed_dims(call, geometry), call.input(1).dims, nullptr);
+  check_conv_bias(call, 2, dims);
   if (!output_shape.empty()) {
     apply_output_shape(call, output_shape, dims);
   } else if (geometry.pads_to_same) {

@@ -35,6 +35,8 @@ inline void infer_pool(op_call& call) {
     dimension size;
     if (!runtime_pool_size(geometry, along, dims[axis], size)) {
       size = rules::window_count(call.check, geometry, along, along.kernel, dims[axis], axis);
+    } else if (size.is_number()) {
+      call.warn("the kernel does not fit in the padded input on axis {}; the size is ONNX Runtime's", {axis});
     }
     dims[axis] = moved(size);
   }
