@@ -14,7 +14,7 @@ namespace graph_checks {
 
 namespace fs = foreshape;
 
-inline std::string str(const fs::text& words) {
+inline std::string string_of(const fs::text& words) {
   return words;
 }
 
@@ -58,12 +58,12 @@ inline std::string summary(const fs::graph_inference& inference, fs::added_node 
   for (const fs::graph_error& fault : inference.errors()) {
     if (fault.node == node.node) return to_string(fault.reason.kind);
   }
-  std::string answer = inference.is_done(node) ? "" : str(to_string(inference.status(node))) + " ";
-  answer += str(fs::value_text(inference.described(node)));
+  std::string answer = inference.is_done(node) ? "" : string_of(to_string(inference.status(node))) + " ";
+  answer += string_of(fs::value_text(inference.described(node)));
   const char* separator = " if ";
   for (const fs::graph_condition& next : inference.conditions()) {
     if (next.node != node.node) continue;
-    answer += separator + str(to_string(next.claim));
+    answer += separator + string_of(to_string(next.claim));
     separator = " and ";
   }
   return answer;
@@ -92,7 +92,7 @@ inline void check_nodes(std::initializer_list<node_case> cases, const fs::infere
     graph.declare(node, value_from(next.declared));
     fs::graph_inference inference(graph, rules, options);
     inference.infer(node);
-    for (const fs::graph_error& fault : inference.errors()) call += "\n" + str(to_string(fault));
+    for (const fs::graph_error& fault : inference.errors()) call += "\n" + string_of(to_string(fault));
     INFO(call);
     CHECK(summary(inference, node) == next.expected);
   }
@@ -101,7 +101,7 @@ inline void check_nodes(std::initializer_list<node_case> cases, const fs::infere
 /// The kind of a refusal, or "accepted".
 template <class T>
 std::string kind_of(const fs::outcome<T>& answer) {
-  return answer ? "accepted" : str(to_string(answer.error().kind));
+  return answer ? "accepted" : string_of(to_string(answer.error().kind));
 }
 
 /// A rule that gives its inputs, as it sees them, as one tuple.

@@ -93,6 +93,20 @@ TEST_CASE("N4: an error clears done, and leaves the result and the layout") {
   CHECK(summary(inference, node) == "f16[5]");
 }
 
+TEST_CASE("a shape that no tensor has is an error, from a rule or from an input") {
+  graph g;
+  const value_id negative = g.input("", abstract(tensor_info{dtype::f32, {-3}}));
+  const added_node copied = g.add_node({.op = "Relu", .inputs = {negative}});
+  const value_id sound = g.add_node({.op = "Relu", .inputs = {g.input("", parse("f32[2]"))}});
+  const added_node shrunk = g.add_node({.op = "Shrink", .inputs = {sound}});
+  rule_registry rules;
+  rules.add("Shrink",
+            [](rule_context&, node_call& call) { call.give(tensor_info{dtype::f32, {call.input(0).dims[0] - 3}}); });
+  const graph_inference inference = infer(g, rules);
+  CHECK(summary(inference, copied) == "ValueError");
+  CHECK(summary(inference, shrunk) == "ValueError");
+}
+
 TEST_CASE("N5: Depend, MakeTuple and monads are cleaned up at any depth") {
   graph g;
   const auto vector = [&](std::int64_t size) { return g.input("", abstract(tensor_info{dtype::f32, {size}})); };
@@ -282,7 +296,9 @@ TEST_CASE("N13, N14: the queries describe an input as a rule would see it") {
     return g.add_node({.op = "Show", .inputs = {g.literal(parse("U")), add_operand(g, input)}});
   };
   const graph_inference inference(g);
-  const auto shape_text = [&](const char* input) { return str(to_string(inference.input_shape(node_with(input), 1))); };
+  const auto shape_text = [&](const char* input) {
+    return string_of(to_string(inference.input_shape(node_with(input), 1)));
+  };
   CHECK(shape_text("f32[2,3]") == "[2,3]");
   CHECK(shape_text("=(4, 5, 6)") == "[3]");
   CHECK(shape_text("f32[]") == "[]");

@@ -38,7 +38,7 @@ lines everything(const graph& g, const graph_inference& inference) {
   lines found = errors_of(inference);
   for (std::size_t i = 0; i < g.node_count(); ++i) {
     const added_node node{static_cast<node_id>(i), g.outputs(static_cast<node_id>(i))[0]};
-    found.push_back(summary(inference, node) + str(to_string(inference.value_layout(node))));
+    found.push_back(summary(inference, node) + string_of(to_string(inference.value_layout(node))));
   }
   return found;
 }
@@ -82,7 +82,7 @@ TEST_CASE("each independent error is reported once, and nothing downstream is bl
   CHECK(inference.status(after) == node_status::skipped);
   CHECK(inference.status(further) == node_status::skipped);
   CHECK(inference.is_done(sound));
-  CHECK(str(to_string(inference.try_result(sound).error())) == errors[0]);
+  CHECK(string_of(to_string(inference.try_result(sound).error())) == errors[0]);
 }
 
 TEST_CASE("a cycle, a dangling input and a second definition are clear errors") {
@@ -176,7 +176,7 @@ TEST_CASE("inferring again after a change gives what a fresh pass gives") {
     CHECK(summary(reused, last) == change[2]);
     CHECK(everything(g, reused) == everything(g, infer(g)));
   }
-  CHECK(str(reused.try_result(last).error().message) == "node 'y' is deferred");
+  CHECK(string_of(reused.try_result(last).error().message) == "node 'y' is deferred");
   CHECK(kind_of(reused.try_result(g.find("nothing"))) == "KeyError");
 }
 

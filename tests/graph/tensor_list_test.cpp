@@ -15,8 +15,8 @@ using words = dynamic_array<std::int32_t>;
 
 TEST_CASE("L1: set slots match the element shape, and may differ from each other") {
   const tensor_list list = list_from("tl(f32, [?,3], {[2,3], _, [5,3]})");
-  CHECK(str(to_string(list)) == "tl(f32, [?,3], {[2,3], _, [5,3]})");
-  CHECK(str(to_string(list.as_tensor())) == "f32[3]");
+  CHECK(string_of(to_string(list)) == "tl(f32, [?,3], {[2,3], _, [5,3]})");
+  CHECK(string_of(to_string(list.as_tensor())) == "f32[3]");
   CHECK(list.slot(2).dims == shape{5, 3});
   CHECK_FALSE(list.slot(1).is_set);
   CHECK(tensor_list::from_abstract(list.to_abstract()) == list);
@@ -50,7 +50,7 @@ TEST_CASE("L3: a list encodes as int32 words, which decode to it") {
       {"tl(f32, [*], {[], []})", {43, -1, 2, 0, 0}}};
   for (const auto& [list, encoded] : cases) {
     CHECK(encode(list_from(list)) == encoded);
-    CHECK(str(to_string(decode_tensor_list(encoded))) == list);
+    CHECK(string_of(to_string(decode_tensor_list(encoded))) == list);
   }
   CHECK(encode_compat(list_from("tl(f32, [*], {_})")) == words{43, 0, 1, 0});
   CHECK(encode(list_from("tl(f32, [B], ?)")) == words{43, 1, -1, -1});
@@ -66,7 +66,7 @@ TEST_CASE("L4: decoding repairs MindSpore's data, and checks everything") {
                                                     {{43, 1, -1, 2, 2, 4, 4, 0}, "tl(f32, [*], {[4,4], []})"},
                                                     {{43, 1, 4, 1, 0}, "tl(f32, [4], {_})"},
                                                     {{43, 1, 4, -7}, "tl(f32, [4], ?)"}};
-  for (const auto& [encoded, list] : readable) CHECK(str(to_string(decode_tensor_list(encoded))) == list);
+  for (const auto& [encoded, list] : readable) CHECK(string_of(to_string(decode_tensor_list(encoded))) == list);
 
   const words faulty[] = {{43},
                           {43, 2, 5},

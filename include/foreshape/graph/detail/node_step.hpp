@@ -29,7 +29,7 @@ class node_step final : private call_host {
       refuse_unknown_op();
     }
     if (!visit.check.failed()) record_outputs(visit, frame_);
-    for (const abstract& output : visit.outputs) require_possible(visit.check, output);
+    visit.require_possible_outputs();
     if (!visit.check.failed()) record_layouts();
   }
 

@@ -26,12 +26,6 @@ constexpr abstract abridged(const abstract& described) {
   return abstract(tensor_info{described.info().type, described.info().dims});
 }
 
-/// Refuses a shape that no tensor has, at any depth of `described`.
-constexpr void require_possible(rule_context& check, const abstract& described) {
-  check.possible(described.info().dims);
-  for (const abstract& item : described.items()) require_possible(check, item);
-}
-
 /// What has been inferred of one graph, which must outlive it.
 class graph_pass {
  public:
@@ -191,12 +185,14 @@ class graph_pass {
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       inputs_[i] = inputs[i] == value_id::absent ? &omitted_ : &described(inputs[i]);
     }
-    while (!outputs_.empty()) outputs_.pop_back();
-    for (std::size_t left = graph_->outputs(node).size(); left > 0; --left) outputs_.push_back({});
+    const std::size_t output_count = graph_->outputs(node).size();
+    while (outputs_.size() > output_count) outputs_.pop_back();
+    for (abstract& output : outputs_) output = {};
+    while (outputs_.size() < output_count) outputs_.push_back({});
   }
 
   constexpr void record(node_visit& visit, bool shares_knowledge) {
-    for (const abstract& output : outputs_) require_possible(visit.check, output);
+    visit.require_possible_outputs();
     if (visit.check.failed()) return report_refusal(visit);
     if (!visit.is_deferred && !visit.check.added_conditions().empty()) {
       for (const condition& claim : visit.check.added_conditions()) {
