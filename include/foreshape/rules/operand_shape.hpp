@@ -13,19 +13,6 @@ namespace foreshape::detail::rules {
 /// The floats and the complex dtypes.
 inline constexpr dtype_set floats_or_complex = dtypes::floats | dtype_set(dtype::c64, dtype::c128);
 
-/// The dims of an operand that must have `rank`. The result has that rank even after a refusal, so it can be indexed.
-/// `what` names the operand, as in "the weight".
-constexpr shape dims_of_rank(rule_context& check, const shape& dims, std::size_t rank, const char* what, int argument) {
-  if (!dims.has_rank()) {
-    check.unranked_fits({argument}, static_cast<std::int64_t>(rank));
-  } else if (dims.rank() == rank) {
-    return dims;
-  } else {
-    check.fail(error_kind::value, "{} must have rank {}, not {}", {what, rank, dims.rank()});
-  }
-  return shape::filled(rank);
-}
-
 /// Whether `dims` can be indexed below `rank`. If not, the call is refused or, for `[*]`, the check is carried.
 constexpr bool has_rank_at_least(rule_context& check, const shape& dims, std::size_t rank, const char* what,
                                  int argument) {

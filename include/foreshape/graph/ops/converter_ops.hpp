@@ -84,7 +84,7 @@ constexpr void conv_2d(rule_context& check, node_call& call) {
   rules::window_geometry geometry = attributes.geometry();
   geometry.dilation = call.integers("dilation");
   geometry.groups = call.integer("group", 1);
-  const shape input = rules::dims_of_rank(check, call.input(0).dims, 4, "the input", 0);
+  const shape input = check.dims_of_rank(call.input(0).dims, 4, "the input", 0);
   call.give(tensor_info{type, rules::convolution_shape(check, rules::conv_direction::forward, geometry, input,
                                                        call.input(1).dims, bias)});
 }
@@ -96,7 +96,7 @@ constexpr void pool_2d(rule_context& check, node_call& call) {
   const window_2d attributes(check, call, "strides", "pad");
   rules::window_geometry geometry = attributes.geometry();
   geometry.ceil_mode = read_choice(check, call, "round_mode", {"floor", "ceil"}) == 1;
-  shape dims = rules::dims_of_rank(check, call.input(0).dims, 4, "the input", 0);
+  shape dims = check.dims_of_rank(call.input(0).dims, 4, "the input", 0);
   if (call.integer("global", 0) != 0) {
     dims[2] = dims[geometry.channels_last ? 1 : 3] = 1;
   } else {
@@ -165,7 +165,7 @@ constexpr void transpose_by_input(rule_context& check, node_call& call) {
   }
   if (call.is_deferred() || order.size() < listed.size()) {
     if (input.has_rank() && !call.is_deferred()) {
-      rules::dims_of_rank(check, input.dims, listed.size(), "like the order, the input", 0);
+      check.dims_of_rank(input.dims, listed.size(), "like the order, the input", 0);
     }
     return call.give(tensor_info{input.type, shape::filled(listed.size())});
   }
@@ -262,7 +262,9 @@ inline constexpr builtin table[] = {
     {"Cast", direct<cast_by_input>},
     {"Load", direct<load>},
     {"Assign", direct<assign_value>},
+    {"assign", direct<assign_value>},
     {"Zeros", direct<make_zeros>},
+    {"zeros", direct<make_zeros>},
 };
 
 }  // namespace foreshape::detail::converter_ops
