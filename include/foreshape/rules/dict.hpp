@@ -37,10 +37,12 @@ constexpr abstract make_dict(rule_context& check, key_matching matching, const a
   }
   if (check.failed()) return {};
   dynamic_array<abstract> items;
-  items.reserve(2 * count);
-  for (std::size_t i = 0; i < count; ++i) {
-    items.push_back(keys.items()[i]);
-    items.push_back(values.items()[i]);
+  items.resize(2 * count);
+  abstract* next = items.begin();
+  const abstract* value = values.items().begin();
+  for (const abstract& key : keys.items()) {
+    *next++ = key;
+    *next++ = *value++;
   }
   merge_repeated_keys(items, matching);
   return of_kind(abstract_kind::dict, moved(items));
@@ -119,15 +121,15 @@ constexpr abstract dict_contains(rule_context& check, key_matching matching, con
 constexpr abstract dict_setitem(rule_context& check, key_matching matching, const abstract& table, const abstract& key,
                                 const abstract& value) {
   const std::size_t position = find_value(check, matching, table, key);
-  abstract result = table;
-  dynamic_array<abstract>& items = parts_of(result).items;
-  if (position == 0) {
-    items.push_back(as_member(key));
-    items.push_back(as_member(value));
-  } else {
-    items[position] = as_member(value);
+  dynamic_array<abstract> items;
+  items.resize(table.items().size() + (position == 0 ? 2 : 0));
+  abstract* next = items.begin();
+  for (const abstract& item : table.items()) {
+    *next++ = item;
   }
-  return result;
+  if (position == 0) *next = as_member(key);
+  items[position == 0 ? items.size() - 1 : position] = as_member(value);
+  return of_kind(abstract_kind::dict, moved(items));
 }
 
 enum class dict_view : std::uint8_t { keys, values, pairs };

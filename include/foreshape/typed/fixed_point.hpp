@@ -9,8 +9,8 @@
 
 namespace foreshape {
 
-/// How often `fixed_point` may widen the state. Only one that nests deeper each round needs more.
-inline constexpr int max_loop_rounds = 100;
+/// How often `fixed_point` may widen the state. A state that nests deeper each round never settles.
+inline constexpr int max_loop_rounds = 32;
 
 namespace detail {
 

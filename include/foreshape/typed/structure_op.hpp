@@ -138,9 +138,12 @@ constexpr bool is_in_range(const Sequence&, Index index, const Rest&...) {
 template <class Base, class Tag = void, class ForPlainIndex = Base>
 struct structure_op : Base {
   template <class... Operands>
-  using answer_type =
-      typename structure_answer<typename selector<has_plain_index<Operands...>>::template type<ForPlainIndex, Base>,
-                                Tag, typename pack_rule<Tag, Operands...>::type, Operands...>::type;
+  struct call : structure_answer<typename selector<has_plain_index<Operands...>>::template type<ForPlainIndex, Base>,
+                                 Tag, typename pack_rule<Tag, Operands...>::type, Operands...> {};
+
+  /// The result type of a call, or `refused<...>`.
+  template <class... Operands>
+  using answer_type = typename call<Operands...>::type;
 
   template <class... Operands>
   constexpr auto operator()([[maybe_unused]] const Operands&... operands) const ->

@@ -136,7 +136,7 @@ TEST_CASE("A loop whose state has no one description is refused") {
   STATIC_REQUIRE_FALSE(settles<tensor<f32, 2>, decltype(cast<i32>)>);
   CHECK(try_fixed_point(tensor<f32, 2>{}, cast<i32>).error().kind == error_kind::type);
   CHECK(sentence(try_fixed_point(list<>{}, make_list)) ==
-        "ValueError: fixed_point: the state still changes after 100 rounds");
+        "ValueError: fixed_point: the state still changes after 32 rounds");
   const auto refusing = [](const abstract& state) { return getitem.try_call(state, 5); };
   CHECK(try_fixed_point(parse("(1,)"), refusing).error().kind == error_kind::index);
 }

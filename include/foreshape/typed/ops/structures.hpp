@@ -168,7 +168,8 @@ constexpr auto strict_keys(detail::structure_op<detail::basic_op<IsStrict, Name,
 
 /// `get<"weight">(parameters)`: `dict_getitem` with a string key.
 template <fixed_text Key, detail::any_abstract Dict>
-constexpr auto get(Dict table) -> decltype(dict_getitem(table, str_c<Key>)) {
+constexpr auto get(Dict table) ->
+    typename detail::result<decltype(dict_getitem)::answer_type<Dict, string_constant<Key>>>::type {
   return dict_getitem(table, str_c<Key>);
 }
 
