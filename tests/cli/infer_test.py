@@ -45,7 +45,7 @@ class InferTest(unittest.TestCase):
         self.assertEqual((done.returncode, done.stderr, answer["errors"]), (0, "", []))
         self.assertEqual(len(answer["values"]), 14)
         self.assertEqual(answer["values"]["tokens"],
-                         {"dtype": "f32", "shape": ["batch", "height // 4 * (width // 4)", 8]})
+                         {"dtype": "f32", "shape": ["batch", "(height // 4) * (width // 4)", 8]})
         self.assertIn({"node": "patch", "expr": "height >= 4"}, answer["conditions"])
 
     def test_other_sizes_can_be_tried(self) -> None:
@@ -92,6 +92,16 @@ class InferTest(unittest.TestCase):
         self.assertEqual(done.returncode, 2)
         self.assertEqual(list(self.folder.iterdir()), [model])
         self.assertEqual(model.read_bytes(), DEMO.read_bytes())
+
+    def test_external_data_is_neither_overwritten_nor_silently_left_behind(self) -> None:
+        model = self.make_model(b"weight w: f32[999] in data.bin\noutput w")
+        data = self.folder / "data.bin"
+        data.write_bytes(b"weights")
+        (self.folder / "other").mkdir()
+        self.assertEqual(infer(model, "-o", data).returncode, 2)
+        self.assertEqual(data.read_bytes(), b"weights")
+        self.assertEqual(infer(model, "-o", self.folder / "out.onnx").stderr, "")
+        self.assertIn("not beside it", infer(model, "-o", self.folder / "other" / "out.onnx").stderr)
 
     def test_names_stay_text(self) -> None:
         model = self.make_model(b'input a"\\\x1b\xff: f32[my size]\noutput a"\\\x1b\xff')

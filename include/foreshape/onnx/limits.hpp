@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <string_view>
 
 #include "foreshape/rules/contents/limit.hpp"
 
@@ -12,6 +13,10 @@ namespace foreshape::detail::onnx {
 /// The newest versions of ai.onnx and ai.onnx.ml that the adapters know.
 inline constexpr std::int64_t newest_opset = 27;
 inline constexpr std::int64_t newest_ml_opset = 5;
+
+constexpr std::int64_t newest_opset_of(std::string_view domain) {
+  return domain.empty() ? newest_opset : newest_ml_opset;
+}
 
 /// How deep subgraphs, function calls and types may nest.
 inline constexpr int max_nesting = 64;
@@ -30,6 +35,12 @@ inline constexpr std::size_t max_listed_items = 256;
 
 /// How many nodes of subgraphs and functions are inferred in all, beyond four times the nodes in the file.
 inline constexpr std::size_t spare_nested_nodes = 200'000;
+
+/// The most elements of known contents that a function or an op on whole values is given in all.
+inline constexpr std::size_t max_copied_elements = std::size_t{512} * max_known_elements;
+
+/// How many elements cost as much to copy as a node does to infer.
+inline constexpr std::size_t elements_per_node = 32;
 
 /// Bounds the memory that known contents take in all. Lists as short as a shape are always kept.
 class element_budget {

@@ -3,8 +3,10 @@
 #include <filesystem>
 #include <memory>
 #include <optional>
+#include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "foreshape/core/error.hpp"
 #include "foreshape/onnx/inference/model_graphs.hpp"
@@ -13,13 +15,14 @@
 namespace foreshape::detail::onnx {
 
 struct loaded_model {
-  /// Absent for a model that was read from bytes.
+  // A model that was read from bytes has neither.
   std::optional<mapped_file> file;
+  std::optional<std::filesystem::path> folder;
   std::string_view bytes;
   model_graphs graphs;
 
-  void read(std::optional<std::filesystem::path> folder) {
-    model_reader(graphs.message, file ? &*file : nullptr, std::move(folder)).read(bytes);
+  void read() {
+    model_reader(graphs.message, file ? &*file : nullptr, folder).read(bytes);
     graph_builder(graphs).build();
   }
 };
@@ -39,7 +42,8 @@ class model {
     try {
       auto loaded = std::make_shared<detail::onnx::loaded_model>();
       loaded->bytes = loaded->file.emplace(path).bytes();
-      loaded->read(path.has_parent_path() ? path.parent_path() : ".");
+      loaded->folder = path.has_parent_path() ? path.parent_path() : ".";
+      loaded->read();
       return model(std::move(loaded));
     } catch (const detail::onnx::file_problem& problem) {
       return refusal{error_kind::value,
@@ -52,7 +56,7 @@ class model {
     try {
       auto loaded = std::make_shared<detail::onnx::loaded_model>();
       loaded->bytes = bytes;
-      loaded->read(std::nullopt);
+      loaded->read();
       return model(std::move(loaded));
     } catch (const detail::onnx::file_problem& problem) {
       return refusal{error_kind::value, "cannot read the model: " + problem.sentence};
@@ -63,6 +67,9 @@ class model {
   static model load(const std::filesystem::path& path) { return try_load(path).value(); }
   /// `try_from_bytes`, but throws `error`.
   static model from_bytes(std::string_view bytes) { return try_from_bytes(bytes).value(); }
+
+  /// The files that hold its external data, relative to its folder. They need not exist.
+  [[nodiscard]] const std::vector<std::string>& data_files() const { return parts_of(*this).graphs.message.data_files; }
 
   /// The representation, for the library's own use.
   friend const detail::onnx::loaded_model& parts_of(const model& whole) {

@@ -76,8 +76,8 @@ class python_printer {
         if (left.code == "0") return {"-" + operand(right, atom_binding), product_binding};
         return infix(left, " - ", right, sum_binding);
       case operation::multiply: return infix(left, " * ", right, product_binding);
-      case operation::divide: return infix(left, " // ", right, product_binding);
-      case operation::modulo: return infix(left, " % ", right, product_binding);
+      case operation::divide: return infix(left, " // ", right, quotient_binding);
+      case operation::modulo: return infix(left, " % ", right, quotient_binding);
       case operation::minimum: return {"min(" + left.code + ", " + right.code + ")"};
       case operation::maximum: return {"max(" + left.code + ", " + right.code + ")"};
       default: return {"broadcast(" + left.code + ", " + right.code + ")"};
@@ -86,8 +86,10 @@ class python_printer {
 
  private:
   static constexpr int sum_binding = 0;
-  static constexpr int product_binding = 1;
-  static constexpr int atom_binding = 2;
+  // Python has these two on one level, but `(a // 4) * b` reads better than `a // 4 * b`.
+  static constexpr int quotient_binding = 1;
+  static constexpr int product_binding = 2;
+  static constexpr int atom_binding = 3;
 
   value expression(const dimension& size) {
     if (size.is_number()) return number(size.number());
@@ -100,7 +102,8 @@ class python_printer {
   }
 
   static value infix(const value& left, const char* sign, const value& right, int binding) {
-    return {operand(left, binding) + sign + operand(right, binding + 1), binding};
+    const int right_binding = binding == sum_binding ? quotient_binding : atom_binding;
+    return {operand(left, binding) + sign + operand(right, right_binding), binding};
   }
 
   std::function<std::string(std::string_view)> rename_;

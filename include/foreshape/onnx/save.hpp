@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <system_error>
 
 #include "foreshape/onnx/file/replacing_file.hpp"
 #include "foreshape/onnx/model.hpp"
@@ -11,6 +12,15 @@
 #include "foreshape/onnx/report.hpp"
 
 namespace foreshape::detail::onnx {
+
+inline void refuse_data_file(const loaded_model& model, const std::filesystem::path& path) {
+  for (const std::string& location : model.graphs.message.data_files) {
+    std::error_code absent;
+    if (model.folder && std::filesystem::equivalent(*model.folder / location, path, absent)) {
+      refuse_file("it holds the model's external data");
+    }
+  }
+}
 
 inline void write_model(const loaded_model& model, const foreshape::onnx::report& found, replacing_file& target) {
   // A model is mostly small pieces, and a few that are too large to have in memory at once.
@@ -38,6 +48,7 @@ namespace foreshape::onnx {
 /// fails, `path` is left as it was; it may be the model's own file.
 inline outcome<void> try_save(const model& source, const report& found, const std::filesystem::path& path) {
   try {
+    detail::onnx::refuse_data_file(parts_of(source), path);
     detail::onnx::replacing_file target(path);
     detail::onnx::write_model(parts_of(source), found, target);
     return {};

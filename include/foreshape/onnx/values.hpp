@@ -93,6 +93,27 @@ inline abstract join_values(const abstract& left, const abstract& right) {
   return abstract(tensor_info{type, join_shapes(left.info().dims, right.info().dims)});
 }
 
+/// What a description takes to hold or to copy, in elements.
+inline std::size_t bulk_of(const abstract& value) {
+  constexpr std::size_t per_item = 4;
+  std::size_t bulk = value.info().elements.size();
+  for (const abstract& item : value.items()) {
+    bulk += per_item + item.info().rank() + bulk_of(item);
+  }
+  return bulk;
+}
+
+/// Reduces `value` to its shape, and a sequence to one item, unless `budget` has room for it.
+inline void fit_to_budget(abstract& value, element_budget& budget) {
+  if (budget.take(bulk_of(value))) return;
+  if (value.kind() == abstract_kind::list) value = uniform_sequence(any_item(value), sequence_length(value));
+  parts_of(value).info.has_contents = false;
+  parts_of(value).info.elements = {};
+  for (abstract& item : parts_of(value).items) {
+    fit_to_budget(item, budget);
+  }
+}
+
 /// Whether `name` has the form of those that inference makes up for sizes that depend on data, such as `_7` or `_7_1`.
 inline bool is_made_up(text_view name) {
   return name.size() >= 2 && name[0] == '_' && is_digit(name[1]);

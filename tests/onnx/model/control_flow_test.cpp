@@ -64,6 +64,12 @@ TEST_CASE("A fault in a branch is an error only if no run can avoid it") {
   CHECK(support::warnings(found).starts_with("pick: its then_branch fails if it runs: node \"dense\""));
 }
 
+TEST_CASE("A subgraph has no input beyond those of its op, unless it is an initializer") {
+  const std::string extra = "input k: f32[4]\n a = Add(x, k)";
+  CHECK(summary(branches("yes", extra + "\n weight k: f32[4]", "")) == "f32[B,T,4]");
+  CHECK(summary(branches("yes", extra, "")).starts_with("pick: TypeError: the subgraph must have 0 inputs, not 1"));
+}
+
 TEST_CASE("A Loop's trips are its count only if nothing can stop it early") {
   const std::string body = "next = Relu(v)\n each = Gather<axis=1>(x, i)";
   CHECK(summary(loop("steps, yes, x", body)) == "f32[B,T,4], f32[T,B,4]");
@@ -139,8 +145,22 @@ TEST_CASE("SplitToSequence counts its pieces") {
   };
   CHECK(result("SplitToSequence<axis=1>(x)") == "sequence of f32[B,1,4], i64[]{T}");
   CHECK(result("SplitToSequence<axis=1, keepdims=0>(x)") == "sequence of f32[B,4], i64[]{T}");
+  CHECK(result("SplitToSequence<axis=1, keepdims=0>(x, one)") == "sequence of f32[B,4], i64[]{T}");
+  CHECK(result("SplitToSequence<axis=1, keepdims=0>(x, count)").starts_with("sequence of f32[*]"));
   CHECK(result("SplitToSequence<axis=1>(x, three)") == "sequence of f32[B,?,4], i64[]{(T+2)/3}");
   CHECK(result("SplitToSequence<axis=2>(x, three)") == "sequence of f32[B,T,?], i64[]{2}");
+}
+
+TEST_CASE("Copies of a bulky sequence stop being listed, and keep their shape") {
+  std::string source = given + "weight end: i64[]{1000}\n r = Range(zero, end, one)\n s0 = SequenceConstruct(r";
+  for (int item = 1; item < 200; ++item) {
+    source += ", r";
+  }
+  source += ")\n y = ConcatFromSequence<axis=0>(s1000)\n output y\n";
+  for (int copy = 0; copy < 1000; ++copy) {
+    source += "s" + std::to_string(copy + 1) + " = Identity(s" + std::to_string(copy) + ")\n";
+  }
+  CHECK(summary(source) == "i64[200000]");
 }
 
 TEST_CASE("SequenceMap does not take items of unknown size to be equal") {

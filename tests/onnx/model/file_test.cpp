@@ -151,6 +151,21 @@ TEST_CASE("A saved model declares what was inferred and keeps the rest") {
   CHECK(folder.read("again.onnx") == saved);
 }
 
+TEST_CASE("Damage that only the writer meets is refused too") {
+  const scratch_folder folder;
+  const std::string type = type_message("f32[2]") + "\x0a\x05";
+  std::string output;
+  add_bytes(output, value_info_field::name, "x");
+  add_bytes(output, value_info_field::type, type);
+  std::string graph;
+  add_bytes(graph, graph_field::output, output);
+  std::string bytes = model_bytes("input x: f32[2]");
+  add_bytes(bytes, model_field::graph, graph);
+  const model source = model::from_bytes(bytes);
+  CHECK(std::string(try_save(source, infer(source), folder / "m.onnx").error().message).ends_with("did not need"));
+  CHECK_FALSE(std::filesystem::exists(folder / "m.onnx"));
+}
+
 TEST_CASE("A model is not saved where no file can be") {
   const scratch_folder folder;
   const std::string bytes = model_bytes(pooling);

@@ -48,6 +48,7 @@ TEST_CASE("Dims and conditions are written as Python reads them") {
   const auto size = [](const char* source) { return foreshape::parse_dimension(source); };
   CHECK(found.to_python(size("3*((H+1)/2)")) == "3 * ((H + 1) // 2)");
   CHECK(found.to_python(size("min(P{0..},4)")) == "min(P, 4)");
+  CHECK(found.to_python(size("H/(2*W)-(H/4)*(W/4)")).find("H // (2 * W)") != std::string::npos);
   CHECK(found.to_python(size("H%4")) == "H % 4");
   const auto claim = [&](foreshape::relation demands) {
     return found.to_python({demands, size("A+1"), size("B"), {}, {}});
@@ -121,6 +122,13 @@ TEST_CASE("An unknown op is a warning, and its declared result is used") {
   CHECK(summary(source + "declare h: f32[B,2*B,5,n]") == "f32[n{0..},5,2*B,B]");
 }
 
+TEST_CASE("A declaration gives sizes that need unknown contents, and none that really vary") {
+  const std::string source = reshape_by_target + "input target: i64[2]\n declare y: ";
+  CHECK(summary(source + "f32[3*batch,4]").starts_with("f32[3*batch,4]"));
+  CHECK(infer_text(source + "f32[unk__1,4]").outputs[0].why_unknown.starts_with("node \"view\""));
+  CHECK(summary("input x: f32[9]\n y = NonZero(x)\n output y: i64[1,5]") == "i64[1,_]");
+}
+
 TEST_CASE("A stale declaration is a warning, and changes no answer") {
   const std::string source = "input x: f32[B,4]\n act: y = Relu(x)\n output y: ";
   for (const std::string declared : {"f32[1,4]", "f32[B,5]", "f32[B]", "i64[B,4]"}) {
@@ -146,6 +154,12 @@ TEST_CASE("An opset that is too new or too old for an op is a warning") {
   const auto found = infer_text("opset 11\n input x: f32[2]\n act: y = Gelu(x)\n output y");
   CHECK(summary(found) == "f32[2]");
   CHECK(warnings(found) == "act: the op Gelu does not exist at opset 11");
+}
+
+TEST_CASE("A domain that the model does not import is read at its newest opset") {
+  const auto found = infer_text("input x: f32[2]\n cut: y = ai.onnx.ml.Binarizer(x)\n output y");
+  CHECK(summary(found) == "f32[2]");
+  CHECK(warnings(found) == "cut: the model does not import ai.onnx.ml, so its newest opset is assumed");
 }
 
 TEST_CASE("A function is inferred for each call, with its attributes, defaults and omitted inputs") {

@@ -22,12 +22,18 @@ struct declaration_trust {
   std::set<std::int64_t> stale_sizes;
 };
 
-/// Whether a declaration could add to `inferred`. Made-up names count only where contents were missed, since other
-/// sizes that depend on data really vary.
-inline bool has_gaps(const abstract& inferred, bool missed_contents) {
+/// What a declaration may put in place, besides what is `?`.
+struct fill_rules {
+  bool replaces_made_up = false;
+  /// Names that no input has.
+  bool adopts_names = false;
+};
+
+/// Whether a declaration could add to `inferred`.
+inline bool has_gaps(const abstract& inferred, bool replaces_made_up) {
   if (!inferred.is_tensor()) return inferred.kind() == abstract_kind::any;
   for (const dimension& size : inferred.info().dims) {
-    if (size.is_unknown() || (missed_contents && is_open(size))) return true;
+    if (size.is_unknown() || (replaces_made_up && is_open(size))) return true;
   }
   return inferred.info().type == dtype::unknown || !inferred.info().has_rank();
 }
@@ -38,10 +44,9 @@ inline bool contradicts(const tensor_info& declared, const tensor_info& inferred
          (declared.has_rank() && inferred.has_rank() && declared.rank() != inferred.rank());
 }
 
-/// Fills the gaps of `inferred` from the declared `type`, and says whether that changed it. New names are taken only if
-/// `adopts_names`: in a body that runs many times, one name would stand for many sizes.
+/// Fills the gaps of `inferred` from the declared `type`, and says whether that changed it.
 inline bool fill_from_declaration(abstract& inferred, std::string_view type, dim_names& names,
-                                  const declaration_trust& trust, bool adopts_names) {
+                                  const declaration_trust& trust, const fill_rules& allowed) {
   const abstract unnamed = read_type(type);
   if (!unnamed.is_tensor()) {
     if (inferred.is_tensor() || unnamed.kind() == abstract_kind::any || !trust.in_shapes) return false;
@@ -49,7 +54,7 @@ inline bool fill_from_declaration(abstract& inferred, std::string_view type, dim
     return true;
   }
   const tensor_info declared = read_type(type, [&](std::string_view param) {
-                                 return adopts_names ? names.adopt_declared(param) : names.read_declared(param);
+                                 return allowed.adopts_names ? names.adopt_declared(param) : names.read_declared(param);
                                }).info();
   tensor_info filled = inferred.info();
   if (contradicts(declared, filled)) return false;
@@ -59,7 +64,8 @@ inline bool fill_from_declaration(abstract& inferred, std::string_view type, dim
     for (std::size_t axis = 0; axis < declared.rank(); ++axis) {
       const dimension& size = declared.dims[axis];
       const bool is_stale = size.is_number() && trust.stale_sizes.contains(size.number());
-      if (is_open(filled.dims[axis]) && !size.is_unknown() && !is_stale) filled.dims[axis] = size;
+      const bool is_gap = allowed.replaces_made_up ? is_open(filled.dims[axis]) : filled.dims[axis].is_unknown();
+      if (is_gap && !size.is_unknown() && !is_stale) filled.dims[axis] = size;
     }
   }
   const bool has_changed = abstract(filled) != inferred;

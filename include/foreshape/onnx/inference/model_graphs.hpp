@@ -4,10 +4,10 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+
 #include <map>
 #include <string_view>
-#include <tuple>
+
 #include <unordered_map>
 #include <utility>
 #include <vector>
@@ -26,8 +26,8 @@ struct op_use {
   std::string_view op;
   std::string_view domain;
   std::string_view overload;
-  /// 0 if the domain is not imported.
   std::int64_t opset = 0;
+  bool is_imported = false;
 
   friend bool operator==(const op_use& left, const op_use& right) = default;
 };
@@ -128,9 +128,12 @@ class graph_builder {
   }
 
   std::size_t use_of(const node_message& node) {
-    op_use use{node.op, node.domain, node.overload};
+    op_use use{node.op, node.domain, node.overload, newest_opset_of(node.domain)};
     for (const auto* opsets : {&model_opsets_, &function_opsets_}) {
-      if (const auto found = opsets->find(node.domain); found != opsets->end()) use.opset = found->second;
+      const auto found = opsets->find(node.domain);
+      if (found == opsets->end()) continue;
+      use.opset = found->second;
+      use.is_imported = true;
     }
     const auto [place, is_new] = positions_.try_emplace(use, model_.ops.size());
     if (is_new) model_.ops.push_back(use);

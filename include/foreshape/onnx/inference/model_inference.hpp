@@ -92,10 +92,10 @@ class model_inference {
  private:
   void warn_of_new_opsets() {
     for (const opset_import& opset : model_.message.opsets) {
-      const std::int64_t newest = opset.domain.empty() ? newest_opset : newest_ml_opset;
+      const std::int64_t newest = newest_opset_of(opset.domain);
       if (opset.version <= newest || (!opset.domain.empty() && opset.domain != ml_domain)) continue;
       run_.warn("", format_message("opset {} of {} is newer than this library, and is read as opset {}",
-                                   {opset.version, opset.domain.empty() ? "ai.onnx" : opset.domain, newest}));
+                                   {opset.version, domain_name(opset.domain), newest}));
     }
   }
 
@@ -155,6 +155,7 @@ class model_inference {
     for (const value_id output : model_.main.outputs()) {
       if (output == value_id::absent) continue;
       abstract described = pass_.described(output);
+      fit_to_budget(described, run_.elements);
       pass_.known().simplify(described);
       found.outputs.push_back({reported(output, described)});
       if (is_resolved(described)) continue;

@@ -34,6 +34,13 @@ struct inference_run {
   std::set<std::string> warned{};
   bool has_used_declarations = false;
 
+  /// Takes the work of `nodes` from what is left, if there is that much.
+  bool spend(std::size_t nodes) {
+    if (nodes > nested_nodes_left) return false;
+    nested_nodes_left -= nodes;
+    return true;
+  }
+
   /// Keeps the first of the warnings that read alike.
   void warn(std::string node, std::string message) {
     if (warned.insert(message).second) warnings.push_back({std::move(node), std::move(message)});
@@ -45,6 +52,8 @@ struct node_gap {
   bool is_unknown_op = false;
   /// The input whose contents were missed.
   value_id needed_contents = value_id::absent;
+  /// Whether the sizes that it made up are fixed, though not known, as against sizes that really vary.
+  bool has_fixed_sizes = false;
 };
 
 /// Infers the nodes of one graph.
@@ -60,8 +69,7 @@ class inference_step final : public node_host {
     if (position_ == 0 && (gap.is_unknown_op || gap.needed_contents != value_id::absent)) gaps_[visit.node] = gap;
     const array_view<value_id> targets = visit.source.outputs(visit.node);
     for (std::size_t i = 0; i < targets.size(); ++i) {
-      tensor_info& info = parts_of(visit.outputs[i]).info;
-      if (!run_.elements.take(info.elements.size())) info = {info.type, info.dims};
+      fit_to_budget(visit.outputs[i], run_.elements);
       if (position_ == 0 || gap.is_unknown_op) use_declaration(visit.outputs[i], targets[i], gap);
     }
   }
@@ -83,7 +91,10 @@ class inference_step final : public node_host {
       return {};
     }
     const graph& body = visit.source.subgraph(run_.model.notes[position].id);
-    if (inputs.size() != body.inputs().size()) {
+    // Before IR version 4, the initializers follow the real inputs.
+    const array_view<value_id> unbound = body.inputs().from(inputs.size());
+    const auto has_initializer = [&](value_id input) { return body.declared(input).is_tensor(); };
+    if (inputs.size() > body.inputs().size() || !std::all_of(unbound.begin(), unbound.end(), has_initializer)) {
       const text message =
           format_message("the subgraph must have {} inputs, not {}", {inputs.size(), body.inputs().size()});
       return {.outputs{}, .conditions{}, .error{{node_label(visit.source, visit.node), {error_kind::type, message}}}};
@@ -110,6 +121,7 @@ class inference_step final : public node_host {
     const node_message& node = run_.model.message.graphs[position_].nodes[index_of(visit.node)];
     const op_use& use = run_.model.ops[visit.source.tag(visit.node)];
     const op_handler& handler = run_.handlers[visit.source.tag(visit.node)];
+    if (handler.on_tensors == nullptr && !may_copy_operands(visit, node)) return warn_of_limit(visit), node_gap{};
     const array_view<attribute> attributes = attributes_of(node);
     if (handler.function) return call_function(visit, *handler.function, attributes), node_gap{};
     if (handler.on_tensors == nullptr && handler.on_values == nullptr) {
@@ -117,6 +129,10 @@ class inference_step final : public node_host {
       return {.is_unknown_op = true};
     }
 
+    if (!use.is_imported) {
+      warn(visit,
+           format_message("the model does not import {}, so its newest opset is assumed", {domain_name(use.domain)}));
+    }
     op_description description{use.op, use.domain, use.opset, attributes};
     for (std::size_t i = 0; i < node.outputs.size() && i < 64; ++i) {
       if (node.outputs[i].empty()) description.omitted_outputs |= std::uint64_t{1} << i;
@@ -133,16 +149,31 @@ class inference_step final : public node_host {
     }
     if (!call.warning().empty()) warn(visit, call.warning());
     if (call.needed_input() >= node.inputs.size()) return {};
-    return {.needed_contents = visit.source.inputs(visit.node)[call.needed_input()]};
+    return {.needed_contents = visit.source.inputs(visit.node)[call.needed_input()],
+            .has_fixed_sizes = handler.on_tensors != nullptr};
+  }
+
+  /// Functions and the ops on whole values copy what they are given, which a small file can make much.
+  bool may_copy_operands(const node_visit& visit, const node_message& node) {
+    std::size_t bulk = 0;
+    for (const abstract* input : visit.inputs) {
+      bulk += bulk_of(*input);
+    }
+    for (const attribute& setting : node.attributes) {
+      bulk += setting.integers.size() + setting.reals.size() + setting.strings.size();
+    }
+    return bulk <= max_copied_elements && run_.spend(bulk / elements_per_node);
+  }
+
+  void warn_of_limit(const node_visit& visit) {
+    warn(visit,
+         "subgraphs, functions and sequences are too deep, too large or run too often, so some are not inferred");
   }
 
   bool passes_signature(value_call& call, const op_use& use, const op_handler& handler) {
     if (call.check.failed()) return false;
     if (handler.checked_by != nullptr) return check_signature(*handler.checked_by, call);
-    if (use.opset == 0) {
-      return call.check.fail(error_kind::value, "the model imports no opset for the domain \"{}\"",
-                             {use.domain.empty() ? "ai.onnx" : use.domain});
-    }
+
     // Some runtimes offer an op before the standard does.
     if (use.domain.empty()) call.warn("the op {} does not exist at opset {}", {use.op, use.opset});
     return true;
@@ -217,12 +248,11 @@ class inference_step final : public node_host {
   }
 
   body_result infer_body(node_visit& visit, const graph& body, inference_step step, std::vector<abstract> inputs) {
-    const std::size_t cost = 1 + std::max(body.node_count(), body.value_count() / 2);
-    if (cost > run_.nested_nodes_left || visit.pass.depth() >= max_nesting) {
-      warn(visit, "subgraphs and functions are nested too deep or run too often, so some are not inferred");
-      return {};
+    std::size_t cost = 1 + std::max(body.node_count(), (body.value_count() + body.outputs().size()) / 2);
+    for (const abstract& input : inputs) {
+      cost += bulk_of(input) / elements_per_node;
     }
-    run_.nested_nodes_left -= cost;
+    if (visit.pass.depth() >= max_nesting || !run_.spend(cost)) return warn_of_limit(visit), body_result{};
     graph_pass pass(body, visit);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       pass.bind(body.inputs()[i], std::move(inputs[i]));
@@ -233,7 +263,7 @@ class inference_step final : public node_host {
     result.succeeded = pass.errors().empty();
     if (!result.succeeded) result.error = step.error_of(pass.errors()[0]);
     for (const value_id output : body.outputs()) {
-      result.outputs.push_back(pass.described(output));
+      fit_to_budget(result.outputs.emplace_back(pass.described(output)), run_.elements);
     }
     for (const graph_condition& asked : pass.conditions()) {
       if (!asked.claim.is_opaque()) result.conditions.push_back(asked.claim);
@@ -243,8 +273,11 @@ class inference_step final : public node_host {
 
   void use_declaration(abstract& inferred, value_id value, const node_gap& gap) {
     const std::string_view type = run_.model.notes[position_].declared_type(value);
-    if (type.empty() || !has_gaps(inferred, gap.needed_contents != value_id::absent)) return;
-    if (!fill_from_declaration(inferred, type, run_.names, run_.trust, position_ == 0)) return;
+    if (type.empty() || !has_gaps(inferred, gap.has_fixed_sizes)) return;
+    // In a body that runs many times one name would stand for many sizes, and after a known op it would hide the cause.
+    const fill_rules allowed{.replaces_made_up = gap.has_fixed_sizes,
+                             .adopts_names = position_ == 0 && gap.is_unknown_op};
+    if (!fill_from_declaration(inferred, type, run_.names, run_.trust, allowed)) return;
     declared_.insert(value);
     run_.has_used_declarations = true;
   }

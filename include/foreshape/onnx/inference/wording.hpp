@@ -13,6 +13,10 @@
 
 namespace foreshape::detail::onnx {
 
+inline std::string_view domain_name(std::string_view domain) {
+  return domain.empty() ? "ai.onnx" : domain;
+}
+
 inline text qualified_name(const op_use& use) {
   return format_message(use.domain.empty() ? "{}{}" : "{}.{}", {use.domain, use.op});
 }

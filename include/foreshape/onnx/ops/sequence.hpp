@@ -89,8 +89,15 @@ inline abstract sequence_of_pieces(const abstract& pieces, dtype type, const dim
 inline abstract split_to_sequence(value_call& call, std::int64_t axis, const tensor_info& input) {
   rule_context& check = call.check;
   const dimension length = rules::length_along(check, axis, input);
-  if (!call.has_input(1) && !call.bool_attribute("keepdims", true)) {
-    return sequence_of_pieces(rules::unbind(check, axis, input), input.type, length);
+  if (!call.bool_attribute("keepdims", true) && (!call.has_input(1) || call.input(1).rank() == 0)) {
+    // The standard ignores keepdims beside a split. PyTorch writes unbind with a split of 1, and ONNX Runtime obliges.
+    dimension size = 1;
+    if (call.has_input(1)) size = dimension::unknown();
+    if (call.has_input(1) && call.input(1).has_rank()) size = call.scalar(1).as_dimension();
+    if (size == 1) return sequence_of_pieces(rules::unbind(check, axis, input), input.type, length);
+    if (!check.proves(relation::at_most, 2, size)) {
+      return uniform_sequence(abstract(tensor_info{input.type}), dimension::unknown());
+    }
   }
   const auto uneven = [&](const dimension& count) {
     return uniform_sequence(abstract(rules::with_length(check, axis, dimension::unknown(), input)), count);

@@ -23,8 +23,8 @@ inline constexpr field node = 1, name = 2, initializer = 5, input = 11, output =
                        sparse_initializer = 15;
 }
 namespace function_field {
-inline constexpr field name = 1, input = 4, output = 5, attribute = 6, node = 7, opset_import = 9, domain = 10,
-                       attribute_proto = 11, value_info = 12, overload = 13;
+inline constexpr field name = 1, input = 4, output = 5, node = 7, opset_import = 9, domain = 10, attribute_proto = 11,
+                       overload = 13;
 }
 namespace node_field {
 inline constexpr field input = 1, output = 2, name = 3, op_type = 4, attribute = 5, domain = 7, overload = 8;

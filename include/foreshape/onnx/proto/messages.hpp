@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <deque>
 #include <memory_resource>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -65,6 +66,8 @@ struct model_message {
   /// The main graph first, then subgraphs and function bodies.
   std::deque<graph_message> graphs;
   std::vector<function_message> functions;
+  /// Where external data is, relative to the model's folder.
+  std::vector<std::string> data_files;
 };
 
 }  // namespace foreshape::detail::onnx

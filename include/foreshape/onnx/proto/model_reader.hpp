@@ -54,6 +54,7 @@ class model_reader {
         default: reader.skip();
       }
     }
+    model_.data_files.assign(tensors_.data_files().begin(), tensors_.data_files().end());
     if (!has_graph) refuse_file("it has no graph, so it is cut short or is not an ONNX model");
     if (!model_.opsets.empty()) return;
     // The imports follow the graph in a file, and were introduced by IR version 3.

@@ -70,10 +70,14 @@ class model_writer {
 
   /// The new file, as pieces of `bytes` and of the writer.
   const std::vector<std::string_view>& rewrite(std::string_view bytes) {
-    for_each_field(bytes, [&](const raw_field& next) {
-      if (next.tag_and_type == as_bytes(model_field::graph)) return rewrite_graph(next.payload);
-      pieces_.push_back(next.whole);
-    });
+    try {
+      for_each_field(bytes, [&](const raw_field& next) {
+        if (next.tag_and_type == as_bytes(model_field::graph)) return rewrite_graph(next.payload);
+        pieces_.push_back(next.whole);
+      });
+    } catch (const protozero::exception&) {
+      refuse_file("the model is damaged in a part that inference did not need");
+    }
     return pieces_;
   }
 
@@ -151,7 +155,9 @@ class model_writer {
     if (!tensor.has_rank()) return message;
 
     std::vector<std::string_view> old_dims;
-    for_each_field(bytes_in(old, type_field::shape), [&](const raw_field& next) { old_dims.push_back(next.payload); });
+    for_each_field(bytes_in(old, type_field::shape), [&](const raw_field& next) {
+      if (next.tag_and_type == as_bytes(shape_field::dim)) old_dims.push_back(next.payload);
+    });
     if (old_dims.size() != tensor.rank()) old_dims.assign(tensor.rank(), "");
     std::string dims;
     for (std::size_t axis = 0; axis < tensor.rank(); ++axis) {

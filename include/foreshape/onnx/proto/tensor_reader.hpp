@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -70,6 +71,7 @@ class tensor_reader {
       }
     }
     const std::size_t count = checked_element_count(result);
+    if (is_external) data_files_.insert(std::string(external_entry(message, "location", "")));
     if (!is_worth_reading(result.info.type, count)) return result;
 
     words_.clear();
@@ -103,6 +105,9 @@ class tensor_reader {
     result.missing_contents = "it is sparse";
     return result;
   }
+
+  /// The files that the tensors so far keep their data in, relative to the model's folder.
+  [[nodiscard]] const std::set<std::string>& data_files() const { return data_files_; }
 
  private:
   static std::size_t checked_element_count(const stored_tensor& tensor) {
@@ -156,15 +161,18 @@ class tensor_reader {
     }
   }
 
-  void read_external_words(std::string_view message, std::size_t count, stored_tensor& result) {
-    std::string_view location;
-    std::string_view offset_text = "0";
+  static std::string_view external_entry(std::string_view message, std::string_view key, std::string_view fallback) {
     auto reader = reader_of(message);
     while (reader.next(tensor_field::external_data, protozero::pbf_wire_type::length_delimited)) {
       const std::string_view entry = take_bytes(reader);
-      if (bytes_in(entry, entry_field::key) == "location") location = bytes_in(entry, entry_field::value);
-      if (bytes_in(entry, entry_field::key) == "offset") offset_text = bytes_in(entry, entry_field::value);
+      if (bytes_in(entry, entry_field::key) == key) return bytes_in(entry, entry_field::value);
     }
+    return fallback;
+  }
+
+  void read_external_words(std::string_view message, std::size_t count, stored_tensor& result) {
+    const std::string_view location = external_entry(message, "location", "");
+    const std::string_view offset_text = external_entry(message, "offset", "0");
     std::uint64_t offset = 0;
     if (std::from_chars(offset_text.data(), offset_text.data() + offset_text.size(), offset).ec != std::errc()) {
       result.missing_contents = "its offset in the data file is no number";
@@ -180,6 +188,7 @@ class tensor_reader {
   static std::size_t width_of(dtype type) { return static_cast<std::size_t>(bit_width(type)) / 8; }
 
   external_data files_;
+  std::set<std::string> data_files_;
   element_budget budget_;
   std::vector<std::uint64_t> words_;
 };
