@@ -7,6 +7,7 @@
 #include "foreshape/abstract/tensor_info.hpp"
 #include "foreshape/core/array.hpp"
 #include "foreshape/core/dtype.hpp"
+#include "foreshape/core/element_codes.hpp"
 
 namespace foreshape::detail::onnx {
 
@@ -43,25 +44,15 @@ struct attribute {
   std::size_t graph = 0;
 };
 
-/// The dtypes in the order of TensorProto.DataType.
-inline constexpr dtype dtypes_by_code[] = {
-    dtype::unknown, dtype::f32,  dtype::u8,      dtype::i8,       dtype::u16,        dtype::i16,    dtype::i32,
-    dtype::i64,     dtype::str,  dtype::boolean, dtype::f16,      dtype::f64,        dtype::u32,    dtype::u64,
-    dtype::c64,     dtype::c128, dtype::bf16,    dtype::f8e4m3fn, dtype::f8e4m3fnuz, dtype::f8e5m2, dtype::f8e5m2fnuz,
-    dtype::u4,      dtype::i4,   dtype::f4e2m1,  dtype::f8e8m0,   dtype::u2,         dtype::i2,
-};
-
-inline constexpr std::int64_t dtype_code_count = sizeof(dtypes_by_code) / sizeof(dtype);
-
 /// The dtype of a TensorProto.DataType code; unknown for 0, and for a code newer than this library.
 constexpr dtype dtype_of_code(std::int64_t code) {
-  return code >= 0 && code < dtype_code_count ? dtypes_by_code[code] : dtype::unknown;
+  return dtype_of_onnx_code(code);
 }
 
 /// The TensorProto.DataType code of `type`.
 constexpr std::int32_t code_of_dtype(dtype type) {
   std::int32_t code = 0;
-  while (dtypes_by_code[code] != type) {
+  while (dtypes_by_onnx_code[code] != type) {
     ++code;
   }
   return code;

@@ -11,18 +11,12 @@
 #include "foreshape/typed/match_structure.hpp"
 #include "foreshape/typed/operand.hpp"
 #include "foreshape/typed/real_structure.hpp"
+#include "foreshape/typed/real_tensor.hpp"
 #include "foreshape/typed/size_solver.hpp"
 #include "foreshape/typed/tensor.hpp"
 
 namespace foreshape {
 namespace detail {
-
-template <class T>
-concept range_of_sizes = requires(const T& sizes) {
-  sizes.end();
-  requires std::is_integral_v<std::remove_cvref_t<decltype(*sizes.begin())>>;
-  requires !plain_string<T>;
-};
 
 /// Matches `real` against `pattern`, and appends how it reads to `written`.
 template <class Real>
@@ -42,21 +36,45 @@ constexpr void match_real(size_solver& solver, rule_context& check, const abstra
   match_structure(solver, check, pattern, real, written);
 }
 
+constexpr void match_found_tensor(size_solver& solver, rule_context& check, const tensor_info& pattern,
+                                  const tensor_info& found) {
+  dynamic_array<std::int64_t> sizes;
+  for (const dimension& size : found.dims) sizes.push_back(size.number());
+  solver.match_tensor(check, pattern, sizes, found.type);
+}
+
+template <real_tensor Real>
+constexpr void match_real(size_solver& solver, rule_context& check, const abstract& pattern, const Real& real,
+                          text& written) {
+  if (!pattern.is_tensor()) return match_structure(solver, check, pattern, real, written);
+  const abstract found = describe_real_tensor(check, pattern, real);
+  written += to_string(found.info());
+  match_found_tensor(solver, check, pattern.info(), found.info());
+}
+
+constexpr void match_sizes(size_solver& solver, rule_context& check, const abstract& pattern, const shape& sizes,
+                           text& written) {
+  const tensor_info& wanted = pattern.info();
+  written += sizes.rank() > max_rank ? text_view("[...]") : to_string(sizes).view();
+  if (!pattern.is_tensor()) {
+    check.fail(error_kind::type, "a list of sizes matches only a tensor, not {}", {abbreviated(pattern)});
+  } else if (sizes.rank() > max_rank ||
+             (wanted.rank() == 1 && sizes.rank() > 1 && dtypes::integers.contains(wanted.type))) {
+    check.fail(error_kind::value,
+               "a range of integers is a list of sizes, and {} are too many; as_data(range) takes it as elements",
+               {sizes.rank()});
+  } else {
+    match_found_tensor(solver, check, wanted, {dtype::unknown, sizes});
+  }
+}
+
 template <range_of_sizes Sizes>
 constexpr void match_real(size_solver& solver, rule_context& check, const abstract& pattern, const Sizes& real,
                           text& written) {
   if (is_sequence(pattern.kind()) || pattern.kind() == abstract_kind::any) {
     return match_structure(solver, check, pattern, real, written);
   }
-  dynamic_array<std::int64_t> sizes;
-  shape dims;
-  for (const auto size : real) {
-    sizes.push_back(static_cast<std::int64_t>(size));
-    dims.push_back(sizes.back());
-  }
-  written += to_string(dims);
-  if (pattern.is_tensor()) return solver.match_tensor(check, pattern.info(), sizes, dtype::unknown);
-  check.fail(error_kind::type, "a list of sizes matches only a tensor, not {}", {abbreviated(pattern)});
+  match_sizes(solver, check, pattern, shape_of_sizes(real), written);
 }
 
 /// The token of a dim that is one name; otherwise one with no spelling.
@@ -86,10 +104,17 @@ constexpr bool matches_plainly(name_table&, const Pattern&, const Real&) {
 }
 
 template <class Dtype, extent... Dims, range_of_sizes Sizes>
+  requires(!std::is_array_v<Sizes>)
 constexpr bool matches_plainly([[maybe_unused]] name_table& names, const tensor<Dtype, Dims...>&, const Sizes& real) {
   auto next = real.begin();
   const auto end = real.end();
   return ((next != end && fits_plainly<Dims>(names, static_cast<std::int64_t>(*next++))) && ...) && next == end;
+}
+
+template <class Dtype, extent... Dims, class Size, std::size_t Rank>
+  requires range_of_sizes<Size[Rank]>
+constexpr bool matches_plainly(name_table& names, const tensor<Dtype, Dims...>& pattern, const Size (&real)[Rank]) {
+  return matches_plainly(names, pattern, array_view<Size>(real, Rank));
 }
 
 }  // namespace detail
@@ -98,8 +123,8 @@ constexpr bool matches_plainly([[maybe_unused]] name_table& names, const tensor<
 /// abstract's conditions. A refused match changes nothing.
 class bindings {
  public:
-  /// Matches an abstract, typed or not, against real sizes. Throws `error` if they do not fit. A container matches
-  /// a range, a tuple or a map of what its members match, and any abstract matches a run-time one.
+  /// Matches an abstract, typed or not, against real sizes or a real tensor. Throws `error` if they do not fit. A
+  /// container matches a range, a tuple or a map of what its members match, and any abstract matches a run-time one.
   template <class Pattern, class Real = std::initializer_list<std::int64_t>>
   constexpr void match(const Pattern& pattern, const Real& real) {
     if (!matched_plainly(pattern, real)) solve(pattern, real).value();

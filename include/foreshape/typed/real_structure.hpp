@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "foreshape/rules/dict.hpp"
+#include "foreshape/typed/real_tensor.hpp"
 #include "foreshape/typed/structure_op.hpp"
 
 namespace foreshape::detail {
@@ -118,7 +119,12 @@ constexpr abstract describe_real(rule_context& check, const abstract& pattern, c
     check.adopt(parts_of(described).conditions);
     parts_of(described).conditions = {};
     return described;
+  } else if constexpr (surely_tensor<Real>) {
+    return describe_real_tensor(check, pattern, real);
   } else {
+    if constexpr (real_tensor<Real>) {
+      if (pattern.is_tensor()) return describe_real_tensor(check, pattern, real);
+    }
     real_members members(check, pattern);
     if constexpr (std::is_array_v<Real> || requires { real.begin(); }) {
       for (const auto& member : real) members.take(member);
