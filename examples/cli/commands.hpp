@@ -27,7 +27,18 @@ struct infer_request {
   bool as_json = false;
 };
 
+struct header_request {
+  model_request model;
+  /// What C++ calls the model.
+  std::string name;
+  /// Empty for the standard output.
+  std::string output_path;
+};
+
 /// Throws a std::exception, whose `what` is for the user, where the status would be `unusable`.
 exit_status run_infer(const infer_request& request);
+
+/// Throws as `run_infer` does.
+exit_status run_header(const header_request& request);
 
 }  // namespace cli

@@ -28,18 +28,28 @@ void add_infer_command(CLI::App& app, cli::infer_request& request) {
       ->type_name("OUT.onnx");
 }
 
+const CLI::App& add_header_command(CLI::App& app, cli::header_request& request) {
+  CLI::App& command = *app.add_subcommand("header", "Write a C++ header that checks calls of a model as they compile");
+  add_model_options(command, request.model);
+  command.add_option("--name", request.name, "What C++ calls the model, as in resnet or models::resnet")->required();
+  command.add_option("-o,--output", request.output_path, "The header; by default it is printed")->type_name("OUT.hpp");
+  return command;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Infers the dtypes and shapes of ONNX models.", "foreshape");
   app.footer("Exit status: 0 consistent, 1 provably inconsistent, 2 unreadable file or bad usage.");
   app.require_subcommand(1);
   cli::infer_request infer;
   add_infer_command(app, infer);
+  cli::header_request header;
+  const CLI::App& header_command = add_header_command(app, header);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
     return app.exit(problem) == 0 ? 0 : cli::unusable;
   }
-  return cli::run_infer(infer);
+  return header_command.parsed() ? cli::run_header(header) : cli::run_infer(infer);
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include "commands.hpp"
 #include "foreshape/core/error.hpp"
 #include "foreshape/onnx/options.hpp"
+#include "foreshape/onnx/report.hpp"
 
 namespace cli {
 
@@ -18,5 +19,8 @@ T or_throw(foreshape::outcome<T> result) {
 
 /// Reads --dim and --input. Throws std::runtime_error for one that is malformed.
 foreshape::onnx::options read_options(const model_request& request);
+
+/// Reads and infers the model. It is defined beside `run_infer`, so that the op adapters are compiled once.
+foreshape::onnx::report infer_requested(const model_request& request);
 
 }  // namespace cli

@@ -2,6 +2,7 @@
 
 // Reads ONNX models, infers them and writes them back. It needs protozero, exceptions and POSIX.
 
+#include "foreshape/onnx/header.hpp"
 #include "foreshape/onnx/infer.hpp"
 #include "foreshape/onnx/model.hpp"
 #include "foreshape/onnx/options.hpp"
