@@ -150,6 +150,19 @@ constexpr claim normal_equality(const dimension& difference) {
   return solved_for_a_name(reduced);
 }
 
+/// The normal form of `left <= right`. The usual one bounds a name, perhaps with an offset, and needs no polynomial.
+constexpr claim normal_inequality(const dimension& left, const dimension& right) {
+  if (left.is_number() != right.is_number()) {
+    const offset_formula parts = split_offset(left.is_number() ? right : left);
+    const dimension limit = (left.is_number() ? left : right) - parts.constant;
+    if (!parts.terms.empty() && is_name(parts.terms) && limit.is_number()) {
+      if (left.is_number()) return {relation::at_most, limit, right - parts.constant};
+      return {relation::at_most, left - parts.constant, limit};
+    }
+  }
+  return normal_inequality(right - left);
+}
+
 /// A claim that is true exactly when `given` is.
 constexpr claim normal_form(const claim& given) {
   const dimension& left = given.left;
@@ -159,7 +172,7 @@ constexpr claim normal_form(const claim& given) {
   if (given.demands == relation::equal) {
     normal = normal_equality(left - right);
   } else if (given.demands == relation::at_most) {
-    normal = normal_inequality(right - left);
+    normal = normal_inequality(left, right);
   } else if (given.demands == relation::divisible && left != int64_min && right != int64_min) {
     normal = normal_divisibility(left, right);
   } else if (given.demands == relation::not_equal && provably_at_most(right, left)) {

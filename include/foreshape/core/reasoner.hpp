@@ -64,7 +64,7 @@ class reasoner {
     switch (asked.demands) {
       case relation::equal: return decide_equality(left, right);
       case relation::not_equal: return static_cast<verdict>(2 - static_cast<int>(decide_equality(left, right)));
-      case relation::at_most: return verdict_of(at_most(left, right), at_most(right + 1, left));
+      case relation::at_most: return decide_inequality(left, right);
       case relation::divisible: return decide_divisibility(left, right);
       case relation::index_within:
         return verdict_of(at_most(-right, left) && at_most(left + 1, right),
@@ -83,9 +83,8 @@ class reasoner {
     if (slack.is_unknown()) return false;
     if (provably_nonnegative(slack)) return true;
     for (const condition& fact : facts_) {
-      const bool bounds_a_name =
-          (fact.left.is_number() && is_name(fact.right)) || (fact.right.is_number() && is_name(fact.left));
-      if (fact.demands != relation::at_most || fact.is_opaque() || bounds_a_name) continue;
+      if (fact.demands != relation::at_most || fact.is_opaque() || is_name_against_number(fact.left, fact.right))
+        continue;
       if (provably_nonnegative(slack - expand(fact.right - fact.left))) return true;
     }
     return false;
@@ -178,6 +177,23 @@ class reasoner {
     }
     return decide(normal_form({relation::equal, from, to})) == verdict::proved ||
            decide(normal_form({relation::equal, from, 1})) == verdict::proved;
+  }
+
+  static constexpr bool is_name_against_number(const dimension& left, const dimension& right) {
+    return left.is_number() ? is_name(right) : right.is_number() && is_name(left);
+  }
+
+  [[nodiscard]] constexpr verdict decide_inequality(const dimension& left, const dimension& right) const {
+    // Where only bounds of names are in play, intervals say all that there is to say.
+    bool intervals_suffice = is_name_against_number(left, right);
+    for (const condition& fact : facts_) {
+      intervals_suffice =
+          intervals_suffice && fact.demands != relation::equal && is_name_against_number(fact.left, fact.right);
+    }
+    if (!intervals_suffice) return verdict_of(at_most(left, right), at_most(right + 1, left));
+    const interval lesser = bounds_given(facts_, left);
+    const interval greater = bounds_given(facts_, right);
+    return verdict_of(lesser.upper <= greater.lower, lesser.lower > greater.upper);
   }
 
   [[nodiscard]] constexpr verdict decide_equality(const dimension& left, const dimension& right) const {

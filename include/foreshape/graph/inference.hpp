@@ -62,7 +62,8 @@ class graph_inference {
                                                                                    to_string(status(producer))})};
     }
     rule_context together("graph");
-    for (const graph_condition& next : conditions()) together.adopt({&next.claim, 1});
+    // Newest first, since a later condition often makes the earlier ones evident.
+    for (std::size_t i = conditions().size(); i-- > 0;) together.adopt({&conditions()[i].claim, 1});
     if (together.failed()) return together.reason();
     abstract found = described(value);
     parts_of(found).conditions = condition_list(together.conditions());

@@ -29,7 +29,7 @@ struct simple_key {
 };
 
 template <class Key>
-inline constexpr simple_key simple_key_of{};
+inline constexpr simple_key simple_key_of = simple_key();  // g++ 16 crashes on braces here
 
 template <std::int64_t Value>
 inline constexpr simple_key simple_key_of<constant<i64, Value>>{true, false, static_cast<std::uint64_t>(Value)};

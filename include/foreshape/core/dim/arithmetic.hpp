@@ -47,10 +47,43 @@ constexpr dimension numeric_result(operation applied, const dimension& left, con
   return dim_access::faulty(result.fault);
 }
 
+/// A formula as `terms + constant`, where no term is negative. Any other formula has no `terms`.
+struct offset_formula {
+  text_view terms;
+  std::int64_t constant = 0;
+};
+
+constexpr offset_formula split_offset(const dimension& value) {
+  const text_view formula = dim_access::formula(value);
+  std::size_t digits = formula.size();
+  while (digits > 1 && is_digit(formula[digits - 1])) --digits;
+  const char sign = formula[digits - 1];
+  const bool has_constant = digits < formula.size() && (sign == '+' || sign == '-');
+  const text_view terms = has_constant ? formula.part(0, digits - 1) : formula;
+  if (terms.contains('-')) return {};
+  if (!has_constant) return {terms};
+  return {terms, (sign == '-' ? -1 : 1) * formula_scanner(formula, digits).read_number()};
+}
+
+/// A symbolic `value` plus a number. Most sums are such, and only the end of the text changes. Unknown if more does.
+constexpr dimension shifted(const dimension& value, std::int64_t amount) {
+  const offset_formula parts = split_offset(value);
+  const std::int64_t constant = saturated_sum(parts.constant, amount);
+  if (parts.terms.empty() || constant == int64_min || constant == int64_max) return dimension::unknown();
+  text canonical(parts.terms);
+  if (constant > 0) canonical += '+';
+  if (constant != 0) canonical.append_number(constant);
+  return dim_access::from_canonical(moved(canonical));
+}
+
 /// `left + scale * right`, where at least one is not a number.
 constexpr dimension scaled_sum(const dimension& left, const dimension& right, std::int64_t scale) {
   if (right == 0) return left;
   if (left.is_unknown() || right.is_unknown()) return unknown_result(left, right);
+  if (right.is_number() && right != int64_min) {
+    dimension quick = shifted(left, right.number() * scale);
+    if (!quick.is_unknown()) return quick;
+  }
   polynomial total(left);
   total.add(right, scale);
   return total.to_dimension();
@@ -61,7 +94,8 @@ constexpr dimension scaled_sum(const dimension& left, const dimension& right, st
 /// The sum. Like all arithmetic on dims it is checked: a result out of range is unknown, and no shape accepts it.
 constexpr dimension operator+(const dimension& left, const dimension& right) {
   if (left.is_number() && right.is_number()) return detail::numeric_result(detail::operation::add, left, right);
-  if (left == 0) return right;
+
+  if (left.is_number()) return detail::scaled_sum(right, left, 1);
   return detail::scaled_sum(left, right, 1);
 }
 

@@ -43,11 +43,13 @@ constexpr dimension dim_of(text_view canonical) {
   return dim_access::from_canonical(text(canonical));
 }
 
-/// Whether `value` is one name and nothing else.
-constexpr bool is_name(const dimension& value) {
-  if (!value.is_symbolic()) return false;
-  const text_view formula = dim_access::formula(value);
+/// Whether a formula is one name and nothing else.
+constexpr bool is_name(text_view formula) {
   return formula[formula.size() - 1] != ')' && next_operator(formula, 0) == formula.size();
+}
+
+constexpr bool is_name(const dimension& value) {
+  return value.is_symbolic() && is_name(dim_access::formula(value));
 }
 
 /// The token of a dim that `is_name`. It views the dim's text.
