@@ -12,7 +12,7 @@ namespace foreshape::onnx {
 inline outcome<report> try_infer(const model& source, const options& chosen = {}) {
   try {
     return detail::onnx::infer_model(parts_of(source).graphs, chosen);
-  } catch (const detail::onnx::file_problem& problem) {
+  } catch (const detail::onnx::unusable& problem) {
     return refusal{error_kind::value, problem.sentence};
   }
 }

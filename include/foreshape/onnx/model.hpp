@@ -45,7 +45,7 @@ class model {
       loaded->folder = path.has_parent_path() ? path.parent_path() : ".";
       loaded->read();
       return model(std::move(loaded));
-    } catch (const detail::onnx::file_problem& problem) {
+    } catch (const detail::onnx::unusable& problem) {
       return refusal{error_kind::value,
                      detail::format_message("cannot read {}: {}", {path.string(), problem.sentence})};
     }
@@ -58,7 +58,7 @@ class model {
       loaded->bytes = bytes;
       loaded->read();
       return model(std::move(loaded));
-    } catch (const detail::onnx::file_problem& problem) {
+    } catch (const detail::onnx::unusable& problem) {
       return refusal{error_kind::value, "cannot read the model: " + problem.sentence};
     }
   }

@@ -17,7 +17,7 @@ inline void refuse_data_file(const loaded_model& model, const std::filesystem::p
   for (const std::string& location : model.graphs.message.data_files) {
     std::error_code absent;
     if (model.folder && std::filesystem::equivalent(*model.folder / location, path, absent)) {
-      refuse_file("it holds the model's external data");
+      give_up("it holds the model's external data");
     }
   }
 }
@@ -30,7 +30,8 @@ inline void write_model(const loaded_model& model, const foreshape::onnx::report
     while (!piece.empty()) {
       const std::string_view part = piece.substr(0, mapped_file::release_interval - buffer.size());
       piece.remove_prefix(part.size());
-      if ((buffer += part).size() < mapped_file::release_interval) continue;
+      buffer += part;
+      if (buffer.size() < mapped_file::release_interval) continue;
       target.write(buffer);
       buffer.clear();
       if (model.file) model.file->release_pages();
@@ -52,7 +53,7 @@ inline outcome<void> try_save(const model& source, const report& found, const st
     detail::onnx::replacing_file target(path);
     detail::onnx::write_model(parts_of(source), found, target);
     return {};
-  } catch (const detail::onnx::file_problem& problem) {
+  } catch (const detail::onnx::unusable& problem) {
     return refusal{error_kind::value, detail::format_message("cannot write {}: {}", {path.string(), problem.sentence})};
   }
 }

@@ -66,8 +66,9 @@ TEST_CASE("A fault in a branch is an error only if no run can avoid it") {
 
 TEST_CASE("A subgraph has no input beyond those of its op, unless it is an initializer") {
   const std::string extra = "input k: f32[4]\n a = Add(x, k)";
-  CHECK(summary(branches("yes", extra + "\n weight k: f32[4]", "")) == "f32[B,T,4]");
-  CHECK(summary(branches("yes", extra, "")).starts_with("pick: TypeError: the subgraph must have 0 inputs, not 1"));
+  CHECK(summary(branches("yes", extra + "\n weight k: f32[4]", "a = Neg(x)")) == "f32[B,T,4]");
+  CHECK(summary(branches("yes", extra, "a = Neg(x)"))
+            .starts_with("pick: TypeError: the subgraph must have 0 inputs, not 1"));
 }
 
 TEST_CASE("A Loop's trips are its count only if nothing can stop it early") {

@@ -186,9 +186,9 @@ TEST_CASE("A function that calls itself is an error") {
 TEST_CASE("Functions that double the work at each level stop at a limit") {
   std::string source = "input x: f32[1]\n y = my.F0(x)\n output y\n function my.F40(a)\n output a\n end\n";
   for (int level = 0; level < 40; ++level) {
-    const std::string next = "my.F" + std::to_string(level + 1);
-    source +=
-        "function my.F" + std::to_string(level) + "(a)\n b = " + next + "(a)\n c = " + next + "(b)\n output c\n end\n";
+    source += foreshape::detail::format_message("function my.F{}(a)\n b = my.F{}(a)\n c = my.F{}(b)\n output c\n end\n",
+                                                {level, level + 1, level + 1})
+                  .c_str();
   }
   const auto found = infer_text(source);
   CHECK(summary(found) == "?[*]");

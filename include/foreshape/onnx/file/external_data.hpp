@@ -43,10 +43,10 @@ class external_data {
       const std::filesystem::path root = std::filesystem::canonical(*folder_);
       const std::filesystem::path target = std::filesystem::weakly_canonical(root / location);
       if (std::mismatch(root.begin(), root.end(), target.begin(), target.end()).first != root.end()) {
-        refuse_file("it is outside the model's folder");
+        give_up("it is outside the model's folder");
       }
       file_ = std::make_unique<mapped_file>(target);
-    } catch (const file_problem& failure) {
+    } catch (const unusable& failure) {
       problem_ = text(failure.sentence);
     } catch (const std::filesystem::filesystem_error& failure) {
       problem_ = text(failure.code().message());

@@ -7,32 +7,17 @@
 
 #include <cerrno>
 #include <cstddef>
-#include <exception>
 #include <filesystem>
-#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <system_error>
 
-#include "foreshape/core/error.hpp"
-#include "foreshape/core/message.hpp"
+#include "foreshape/onnx/unusable.hpp"
 
 namespace foreshape::detail::onnx {
 
-/// How reading and writing give up. The public functions turn it into a refusal that names the file.
-struct file_problem : std::exception {
-  explicit file_problem(text why) : sentence(moved(why)) {}
-  [[nodiscard]] const char* what() const noexcept override { return sentence.c_str(); }
-
-  text sentence;
-};
-
-[[noreturn]] inline void refuse_file(text_view pattern, std::initializer_list<message_part> parts = {}) {
-  throw file_problem(format_message(pattern, parts));
-}
-
 [[noreturn]] inline void refuse_with_errno() {
-  refuse_file("{}", {std::generic_category().message(errno)});
+  give_up("{}", {std::generic_category().message(errno)});
 }
 
 /// Owns the result of `open`, and throws if that failed.
@@ -59,7 +44,7 @@ class mapped_file {
     const file_descriptor file(::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     struct stat status{};
     if (::fstat(file.number(), &status) != 0) refuse_with_errno();
-    if (!S_ISREG(status.st_mode)) refuse_file("it is not a regular file");
+    if (!S_ISREG(status.st_mode)) give_up("it is not a regular file");
     size_ = static_cast<std::size_t>(status.st_size);
     if (size_ == 0) return;
     address_ = ::mmap(nullptr, size_, PROT_READ, MAP_PRIVATE, file.number(), 0);

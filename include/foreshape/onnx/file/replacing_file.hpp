@@ -53,9 +53,9 @@ class replacing_file {
     std::error_code problem;
     const std::filesystem::file_status status = std::filesystem::status(path, problem);
     if (!std::filesystem::exists(status)) return path;
-    if (!std::filesystem::is_regular_file(status)) refuse_file("it is not a regular file");
+    if (!std::filesystem::is_regular_file(status)) give_up("it is not a regular file");
     std::filesystem::path target = std::filesystem::canonical(path, problem);
-    if (problem) refuse_file("{}", {problem.message()});
+    if (problem) give_up("{}", {problem.message()});
     return target;
   }
 

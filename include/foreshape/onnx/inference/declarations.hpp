@@ -53,9 +53,11 @@ inline bool fill_from_declaration(abstract& inferred, std::string_view type, dim
     inferred = unnamed;
     return true;
   }
-  const tensor_info declared = read_type(type, [&](std::string_view param) {
-                                 return allowed.adopts_names ? names.adopt_declared(param) : names.read_declared(param);
-                               }).info();
+  const auto read_param = [&](std::string_view param) {
+    if (allowed.adopts_names) return names.adopt_declared(param);
+    return names.read_declared(param);
+  };
+  const tensor_info declared = read_type(type, read_param).info();
   tensor_info filled = inferred.info();
   if (contradicts(declared, filled)) return false;
   if (filled.type == dtype::unknown) filled.type = declared.type;

@@ -27,7 +27,7 @@ struct model_input {
 
 class model_inputs {
  public:
-  /// Throws `file_problem` for options that do not fit the model.
+  /// Throws `unusable` for options that do not fit the model.
   model_inputs(const model_graphs& model, const foreshape::onnx::options& chosen) : model_(model), chosen_(chosen) {
     for (const declaration& input : declarations()) {
       read_type(input.type, [this](std::string_view param) { return names_.announce(param), dimension::unknown(); });
@@ -60,7 +60,7 @@ class model_inputs {
 
   void define_range(const foreshape::onnx::dim_range& range) {
     if (range.lower < 0 || range.lower > range.upper) {
-      refuse_file("the dim \"{}\" cannot range from {} to {}", {range.name, range.lower, range.upper});
+      give_up("the dim \"{}\" cannot range from {} to {}", {range.name, range.lower, range.upper});
     }
     if (range.lower == range.upper) return names_.define(range.name, range.lower);
     names_.define(range.name, dimension::named(dim_names::unlike_made_up(range.name), range.lower, range.upper));
@@ -71,7 +71,7 @@ class model_inputs {
     for (const std::string& used : names_.used()) {
       known += (known.empty() ? "" : ", ") + used;
     }
-    refuse_file("no input has a dim called \"{}\"; the named dims are: {}", {name, known.empty() ? "(none)" : known});
+    give_up("no input has a dim called \"{}\"; the named dims are: {}", {name, known.empty() ? "(none)" : known});
   }
 
   /// The choice's description, with the ranges that its names have elsewhere.
@@ -93,7 +93,7 @@ class model_inputs {
   void share_sizes(const foreshape::onnx::input_choice& choice) {
     const auto input = std::find_if(declarations().begin(), declarations().end(),
                                     [&](const declaration& next) { return next.name == choice.name; });
-    if (input == declarations().end()) refuse_file("the model has no input called \"{}\"", {choice.name});
+    if (input == declarations().end()) give_up("the model has no input called \"{}\"", {choice.name});
     const shape given = chosen_info(choice).dims;
     const abstract declared = read_type(input->type, [](std::string_view param) { return dimension::named(param); });
     if (!declared.is_tensor() || declared.info().rank() != given.rank()) return;
@@ -120,7 +120,7 @@ class model_inputs {
     if (initializer.is_tensor() && !described.is_tensor()) described = abstract(tensor_info{initializer.info().type});
     name_open_dims(described, input.name);
     const text problem = why_impossible(described.info().dims);
-    if (!problem.empty()) refuse_file("for the input \"{}\", {}", {input.name, problem});
+    if (!problem.empty()) give_up("for the input \"{}\", {}", {input.name, problem});
     inputs_.push_back({value, std::move(described), initializer.is_tensor()});
   }
 

@@ -19,7 +19,7 @@
 
 namespace foreshape::detail::onnx {
 
-/// Decodes a ModelProto. It throws `file_problem` for bytes that are none.
+/// Decodes a ModelProto. It throws `unusable` for bytes that are none.
 class model_reader {
  public:
   /// `file`, if any, is where the bytes are mapped from, and `folder` where external data is looked for.
@@ -27,14 +27,14 @@ class model_reader {
       : model_(model), file_(file), tensors_(std::move(folder)) {}
 
   void read(std::string_view bytes) {
-    if (bytes.empty()) refuse_file("it is empty");
-    if (bytes.starts_with("version https://git-lfs")) refuse_file("it is a Git LFS pointer, not the model itself");
+    if (bytes.empty()) give_up("it is empty");
+    if (bytes.starts_with("version https://git-lfs")) give_up("it is a Git LFS pointer, not the model itself");
     try {
       read_model(bytes);
     } catch (const protozero::end_of_buffer_exception&) {
-      refuse_file("it is cut short, or is not an ONNX model");
+      give_up("it is cut short, or is not an ONNX model");
     } catch (const protozero::exception&) {
-      refuse_file("it is damaged, or is not an ONNX model");
+      give_up("it is damaged, or is not an ONNX model");
     }
   }
 
@@ -55,11 +55,11 @@ class model_reader {
       }
     }
     model_.data_files.assign(tensors_.data_files().begin(), tensors_.data_files().end());
-    if (!has_graph) refuse_file("it has no graph, so it is cut short or is not an ONNX model");
+    if (!has_graph) give_up("it has no graph, so it is cut short or is not an ONNX model");
     if (!model_.opsets.empty()) return;
     // The imports follow the graph in a file, and were introduced by IR version 3.
     if (model_.ir_version < 1 || model_.ir_version >= 3) {
-      refuse_file("it imports no opset, so it is cut short or is not an ONNX model");
+      give_up("it imports no opset, so it is cut short or is not an ONNX model");
     }
     model_.opsets.push_back({"", 1});
   }
@@ -96,7 +96,7 @@ class model_reader {
   }
 
   void read_graph(std::string_view message, graph_message& graph, int depth) {
-    if (depth > max_nesting) refuse_file("its subgraphs are nested more than {} deep", {max_nesting});
+    if (depth > max_nesting) give_up("its subgraphs are nested more than {} deep", {max_nesting});
     for (auto reader = reader_of(message); reader.next();) {
       switch (reader.tag_and_type()) {
         case as_bytes(graph_field::node): graph.nodes.push_back(read_node(take_bytes(reader), depth)); break;
@@ -142,7 +142,7 @@ class model_reader {
         case as_bytes(node_field::overload): node.overload = keep(take_bytes(reader)); break;
         case as_bytes(node_field::attribute):
           if (node.attributes.size() == max_attributes) {
-            refuse_file("a node has more than {} attributes", {max_attributes});
+            give_up("a node has more than {} attributes", {max_attributes});
           }
           node.attributes.push_back(read_attribute(take_bytes(reader), depth, node.missing_contents));
           break;

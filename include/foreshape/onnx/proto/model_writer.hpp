@@ -76,7 +76,7 @@ class model_writer {
         pieces_.push_back(next.whole);
       });
     } catch (const protozero::exception&) {
-      refuse_file("the model is damaged in a part that inference did not need");
+      give_up("the model is damaged in a part that inference did not need");
     }
     return pieces_;
   }
@@ -103,7 +103,7 @@ class model_writer {
     for (std::size_t i = header; i < pieces_.size(); ++i) {
       size += pieces_[i].size();
     }
-    if (size > INT32_MAX) refuse_file("the model would be larger than the 2 GiB that the format allows");
+    if (size > INT32_MAX) give_up("the model would be larger than the 2 GiB that the format allows");
     std::string& start = owned_.emplace_back();
     protozero::add_varint_to_buffer(&start, as_bytes(model_field::graph));
     protozero::add_varint_to_buffer(&start, size);

@@ -112,7 +112,7 @@ class tensor_reader {
  private:
   static std::size_t checked_element_count(const stored_tensor& tensor) {
     const text problem = why_impossible(tensor.info.dims);
-    if (!problem.empty()) refuse_file("in the tensor \"{}\", {}", {tensor.name, problem});
+    if (!problem.empty()) give_up("in the tensor \"{}\", {}", {tensor.name, problem});
     // Unsigned, since the product may overflow before it meets a 0.
     std::size_t count = 1;
     for (const dimension& size : tensor.info.dims) {

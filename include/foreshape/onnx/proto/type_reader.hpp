@@ -8,9 +8,9 @@
 #include <string_view>
 
 #include "foreshape/onnx/attribute.hpp"
-#include "foreshape/onnx/file/mapped_file.hpp"
 #include "foreshape/onnx/limits.hpp"
 #include "foreshape/onnx/proto/fields.hpp"
+#include "foreshape/onnx/unusable.hpp"
 #include "foreshape/onnx/values.hpp"
 
 namespace foreshape::detail::onnx {
@@ -35,7 +35,7 @@ inline dimension read_dim(std::string_view message, const dim_param_reader& read
 inline shape read_shape(std::string_view message, const dim_param_reader& read_param) {
   shape dims;
   for (auto reader = reader_of(message); reader.next(shape_field::dim, protozero::pbf_wire_type::length_delimited);) {
-    if (dims.rank() == max_rank) refuse_file("a declared shape has a rank above the limit of {}", {max_rank});
+    if (dims.rank() == max_rank) give_up("a declared shape has a rank above the limit of {}", {max_rank});
     dims.push_back(read_dim(take_bytes(reader), read_param));
   }
   return dims;
@@ -54,7 +54,7 @@ inline tensor_info read_tensor_type(std::string_view message, const dim_param_re
 }
 
 inline abstract read_type(std::string_view message, const dim_param_reader& read_param, int depth = 0) {
-  if (depth > max_nesting) refuse_file("a declared type is nested more than {} deep", {max_nesting});
+  if (depth > max_nesting) give_up("a declared type is nested more than {} deep", {max_nesting});
   const auto read_element = [&](std::string_view container) {
     return read_type(bytes_in(container, type_field::element_type), read_param, depth + 1);
   };

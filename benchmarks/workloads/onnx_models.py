@@ -1,0 +1,74 @@
+"""Reading and inferring ONNX models, against onnx's own inferencer.
+
+ONNX_MODELS names a folder of models; without it the demo model is used. ONNX_PYTHON names a Python that has the onnx
+package; without it there is no peer, and only the memory is measured.
+"""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from suite.bench import ROOT, Bench, BenchError, execute
+from suite.results import Cost, Fact, Ratio, Result
+
+DEMO = ROOT / "examples" / "models" / "demo.onnx"
+
+# Takes the arguments of onnx_models.cpp. The call always writes the model, so it writes to nowhere.
+PEER = """
+import os, sys, timeit
+from onnx.shape_inference import infer_shapes_path
+print(sum(min(timeit.repeat(lambda: infer_shapes_path(path, os.devnull, data_prop=True), number=1,
+                            repeat=int(sys.argv[1]))) for path in sys.argv[2:]))
+"""
+
+
+def varint(number: int) -> bytes:
+    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number // 128)
+
+
+def write_heavy_model(path: Path) -> None:
+    """The demo model and 4,096 more weights of 256 KiB. Their data is holes in the file, which read as zeros."""
+    size = 2**18
+    with path.open("wb") as file:
+        file.write(DEMO.read_bytes())
+        for number in range(4096):
+            name = f"w{number}".encode()
+            head = b"\x08" + varint(size // 4) + b"\x10\x01\x42" + varint(len(name)) + name + b"\x4a" + varint(size)
+            for tag in (b"\x2a", b"\x3a"):  # an initializer, in a graph that is merged into the first
+                head = tag + varint(len(head) + size) + head
+            file.write(head)
+            file.seek(size, os.SEEK_CUR)
+        file.truncate()
+
+
+def memory_fact(bench: Bench, program: Path) -> Fact:
+    model = bench.scratch / "heavy.onnx"
+    write_heavy_model(model)
+    megabytes = execute([program, "1", model])[0].megabytes or 0
+    model.unlink()
+    return Fact("A model with 1 GiB of embedded weights is inferred in under 64 MB", f"{megabytes:.0f} MB resident",
+                0 < megabytes < 64)
+
+
+def against_onnx(bench: Bench, program: Path, python: str) -> Iterator[Result]:
+    folder = Path(os.environ.get("ONNX_MODELS", DEMO.parent))
+    models = sorted(folder.glob("*.onnx"))
+    if not models:
+        raise BenchError(f"There is no model in {folder}")
+    arguments = [str(bench.repeats), *map(str, models)]
+    peer = "onnx's infer_shapes_path with data_prop, in process"
+    theirs = Cost(float(execute([python, "-c", PEER, *arguments])[1]))
+    ours = Cost(float(execute([program, *arguments])[1]))
+    yield Ratio(f"reading and inferring {len(models)} ONNX models, in process", peer, ours, theirs, target=0.5)
+
+    first, *rest = sorted((ROOT / "examples" / "cli").glob("*.cpp"))
+    cli = bench.build(first, *map(str, rest))
+    processes = Cost(sum(bench.best_of([cli, "infer", model]).seconds for model in models))
+    yield Ratio("`foreshape infer` on them, as whole processes", peer, processes, theirs, target=1)
+
+
+def run(bench: Bench) -> Iterator[Result]:
+    program = bench.build(Path(__file__).with_suffix(".cpp"), "-O0" if bench.smoke else "-O2")
+    yield memory_fact(bench, program)
+    if python := os.environ.get("ONNX_PYTHON"):
+        yield from against_onnx(bench, program, python)

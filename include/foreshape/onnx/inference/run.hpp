@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstddef>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "foreshape/onnx/inference/declarations.hpp"
+#include "foreshape/onnx/inference/op_table.hpp"
+#include "foreshape/onnx/limits.hpp"
+#include "foreshape/onnx/report.hpp"
+
+namespace foreshape::detail::onnx {
+
+/// What the steps of all the graphs share during one inference of a model.
+struct inference_run {
+  const model_graphs& model;
+  const std::vector<op_handler>& handlers;
+  dim_names& names;
+  declaration_trust trust;
+
+  std::size_t nested_nodes_left = spare_nested_nodes + 4 * model.node_count;
+  element_budget elements{};
+  /// The functions being inferred, outermost first.
+  std::vector<std::size_t> calls{};
+  std::vector<foreshape::onnx::warning> warnings{};
+  std::set<std::string> warned{};
+  bool has_used_declarations = false;
+
+  /// Takes the work of `nodes` from what is left, if there is that much.
+  bool spend(std::size_t nodes) {
+    if (nodes > nested_nodes_left) return false;
+    nested_nodes_left -= nodes;
+    return true;
+  }
+
+  /// Keeps the first of the warnings that read alike.
+  void warn(std::string node, std::string message) {
+    if (warned.insert(message).second) warnings.push_back({std::move(node), std::move(message)});
+  }
+};
+
+}  // namespace foreshape::detail::onnx
