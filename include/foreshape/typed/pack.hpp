@@ -24,6 +24,20 @@ struct pack;
 template <class T>
 inline constexpr bool is_member = typed_abstract<T> && !std::is_const_v<T> && !has_conditions<T>;
 
+#ifdef __clang__
+
+/// Makes a pack indexable by `item_t`.
+template <class... Items>
+struct indexed {
+  template <std::size_t Position>
+  using at = __type_pack_element<Position, Items...>;
+};
+
+template <std::size_t Position, class Indexed>
+using item_t = typename Indexed::template at<Position>;
+
+#else
+
 template <std::size_t Position, class Item>
 struct placed {};
 
@@ -42,6 +56,8 @@ Item item_placed(const placed<Position, Item>*);
 
 template <std::size_t Position, class Indexed>
 using item_t = decltype(detail::item_placed<Position>(static_cast<const Indexed*>(nullptr)));
+
+#endif
 
 template <bool TakesFirst>
 struct selector {
