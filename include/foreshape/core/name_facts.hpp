@@ -14,6 +14,7 @@ struct name_facts {
   std::int64_t multiple = 1;
 
   constexpr name_facts(array_view<condition> facts, const name_token& token) : range{token.lower, token.upper} {
+    count_work(facts.size());
     const dimension name = dim_access::borrowing(token.whole.data(), token.whole.size());
     for (const condition& fact : facts) {
       if (fact.demands == relation::at_most && fact.left.is_number()) {

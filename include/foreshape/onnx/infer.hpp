@@ -8,7 +8,7 @@
 namespace foreshape::onnx {
 
 /// Infers every value of a model. The model's own faults are in the report; the refusal is for options that do not fit
-/// it, such as the name of a dim that it does not have.
+/// it, such as the name of a dim that it does not have, and for a model that takes more work than the limit.
 inline outcome<report> try_infer(const model& source, const options& chosen = {}) {
   try {
     return detail::onnx::infer_model(parts_of(source).graphs, chosen);

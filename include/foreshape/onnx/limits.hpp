@@ -42,6 +42,10 @@ inline constexpr std::size_t max_copied_elements = std::size_t{512} * max_known_
 /// How many elements cost as much to copy as a node does to infer.
 inline constexpr std::size_t elements_per_node = 32;
 
+/// How many steps of work, as `work_meter` counts them, a model may take: these, and more for each node in the file.
+inline constexpr std::size_t spare_steps = 150'000'000;
+inline constexpr std::size_t steps_per_node = 2'000;
+
 /// Bounds the memory that known contents take in all. Lists as short as a shape are always kept.
 class element_budget {
  public:

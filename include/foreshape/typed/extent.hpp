@@ -35,8 +35,7 @@ struct extent {
     }
     const text_view source = detail::dim_access::formula(size);
     if (size.is_symbolic() && source.size() <= max_typed_formula_size) {
-      for (std::size_t i = 0; i < source.size(); ++i)
-        formula[i] = source.data()[i];
+      for (std::size_t i = 0; i < source.size(); ++i) formula[i] = source.data()[i];
       return;
     }
     number = static_cast<std::int64_t>(size.is_symbolic() ? detail::dim_fault::too_complex
@@ -59,8 +58,7 @@ constexpr dimension borrow(const extent& size) {
   if (size.formula[0] == '\0') return size.number;
   if (size.formula[0] == '?') return dim_access::faulty(static_cast<dim_fault>(size.number));
   std::size_t length = 1;
-  while (size.formula[length] != '\0')
-    ++length;
+  while (size.formula[length] != '\0') ++length;
   return dim_access::borrowing(size.formula, length);
 }
 

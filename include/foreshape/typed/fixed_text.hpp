@@ -15,8 +15,7 @@ struct fixed_text {
 
   /// From exactly `Size - 1` characters.
   constexpr explicit fixed_text(text_view source) {
-    for (std::size_t i = 0; i + 1 < Size; ++i)
-      characters[i] = source.data()[i];
+    for (std::size_t i = 0; i + 1 < Size; ++i) characters[i] = source.data()[i];
     characters[Size - 1] = '\0';
   }
 

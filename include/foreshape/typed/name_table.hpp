@@ -86,8 +86,7 @@ class name_table {
 
   constexpr slot copy_spelling(const slot& added) {
     std::size_t position = 0;
-    while (position < copies_.size() && copies_[position] != spelling_of(added))
-      ++position;
+    while (position < copies_.size() && copies_[position] != spelling_of(added)) ++position;
     if (position == copies_.size()) copies_.push_back(text(spelling_of(added)));
     return {added.digest, added.value, "", position | copied_flag};
   }

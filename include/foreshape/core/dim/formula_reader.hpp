@@ -12,6 +12,7 @@
 #include <cstdint>
 
 #include "foreshape/core/dim/name.hpp"
+#include "foreshape/core/dim/work.hpp"
 #include "foreshape/core/text.hpp"
 
 namespace foreshape::detail {
@@ -183,6 +184,7 @@ class formula_reader : public formula_scanner {
 /// Folds canonical text. Only nesting past the limit can fail, which gives the algebra's unknown.
 template <class Algebra>
 constexpr typename Algebra::value fold_formula(text_view canonical, Algebra& algebra) {
+  count_work(canonical.size());
   formula_reader<Algebra> reader(canonical, algebra);
   typename Algebra::value result = reader.read_sum();
   if (reader.failed()) result = algebra.unknown();

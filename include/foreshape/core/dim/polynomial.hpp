@@ -54,6 +54,7 @@ class polynomial {
   constexpr void add(const dimension& value, std::int64_t scale) {
     if (value.is_number()) return add_constant(product(value.number(), scale));
     const text_view formula = dim_access::formula(value);
+    count_work(formula.size() + 16);
     for (std::size_t position = 0; position < formula.size();) {
       position = read_term(formula, position, scale);
     }
@@ -163,6 +164,7 @@ class polynomial {
     std::size_t position = terms_.size();
     int order = -1;
     while (position > 0 && (order = compare(terms_[position - 1], added)) > 0) --position;
+    count_work((terms_.size() - position + 1) * added.degree);
     if (position == 0 || order != 0) return terms_.insert(position, added);
     term& alike = terms_[position - 1];
     alike.coefficient = sum(alike.coefficient, added.coefficient);

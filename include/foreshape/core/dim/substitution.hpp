@@ -49,6 +49,7 @@ constexpr dimension dim_of(const name_token& token) {
 
 /// Finds the next name in canonical text from `position`, and moves past it. False if there is none.
 constexpr bool next_name(text_view formula, std::size_t& position, name_token& token) {
+  count_work(4);
   while (position < formula.size()) {
     const char next = formula[position];
     if (next != '\'' && (is_digit(next) || !is_name_character(next))) {

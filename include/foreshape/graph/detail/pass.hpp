@@ -15,6 +15,7 @@ namespace foreshape::detail {
 
 /// What messages call a node.
 constexpr text node_label(const graph& source, node_id node) {
+  count_work(source.node_name(node).size() + source.op(node).size());
   if (!source.node_name(node).empty()) return text(source.node_name(node));
   return format_message("{}#{}", {source.op(node), index_of(node)});
 }

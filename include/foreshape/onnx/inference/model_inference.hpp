@@ -64,7 +64,7 @@ class model_inference {
     for (const model_input& input : inputs.all()) {
       pass_.bind(input.value, input.described);
     }
-    pass_.run(step_);
+    run_pass();
     check_declarations();
   }
 
@@ -90,6 +90,20 @@ class model_inference {
   }
 
  private:
+  void run_pass() {
+    node_id latest = node_id::none;
+    try {
+      pass_.run([&](node_visit& visit) {
+        latest = visit.node;
+        step_(visit);
+      });
+    } catch (const unusable& problem) {
+      if (latest == node_id::none) throw;
+      work_budget for_the_message(0);
+      give_up("{}; it ran out at node \"{}\"", {problem.sentence, node_label(model_.main, latest)});
+    }
+  }
+
   void warn_of_new_opsets() {
     for (const opset_import& opset : model_.message.opsets) {
       const std::int64_t newest = newest_opset_of(opset.domain);
@@ -155,12 +169,14 @@ class model_inference {
     for (const value_id output : model_.main.outputs()) {
       if (output == value_id::absent) continue;
       abstract described = pass_.described(output);
+      count_work(steps_for(described));
       fit_to_budget(described, run_.elements);
       pass_.known().simplify(described);
       found.outputs.push_back({reported(output, described)});
       if (is_resolved(described)) continue;
       if (!reasons) reasons.emplace(model_, inputs_, pass_, step_);
       found.outputs.back().why_unknown = reasons->explain(output);
+      count_work(found.outputs.back().why_unknown.size());
     }
   }
 
@@ -186,6 +202,7 @@ class model_inference {
 
 /// Infers a model. If declarations filled gaps and then prove unreliable, it is inferred again with less trust in them.
 inline foreshape::onnx::report infer_model(const model_graphs& model, const foreshape::onnx::options& chosen) {
+  work_budget budget(model.node_count);
   model_inputs inputs(model, chosen);
   const std::vector<op_handler> handlers = find_handlers(model);
   declaration_trust trust{.stale_sizes = inputs.replaced_sizes()};

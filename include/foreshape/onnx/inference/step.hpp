@@ -17,6 +17,7 @@
 #include "foreshape/onnx/inference/op_table.hpp"
 #include "foreshape/onnx/inference/run.hpp"
 #include "foreshape/onnx/inference/wording.hpp"
+#include "foreshape/onnx/inference/work_budget.hpp"
 
 namespace foreshape::detail::onnx {
 
@@ -37,11 +38,16 @@ class inference_step final : public node_host {
       : run_(run), position_(position), arguments_(arguments) {}
 
   void operator()(node_visit& visit) {
+    if (position_ != 0) count_work(steps_for(run_.model.message.graphs[position_].nodes[index_of(visit.node)]));
+    for (const abstract* input : visit.inputs) {
+      count_work(steps_for(*input));
+    }
     const node_gap gap = infer_node(visit);
     if (visit.check.failed()) return;
     if (position_ == 0 && (gap.is_unknown_op || gap.needed_contents != value_id::absent)) gaps_[visit.node] = gap;
     const array_view<value_id> targets = visit.source.outputs(visit.node);
     for (std::size_t i = 0; i < targets.size(); ++i) {
+      count_work(steps_for(visit.outputs[i]));
       fit_to_budget(visit.outputs[i], run_.elements);
       if (position_ == 0 || gap.is_unknown_op) use_declaration(visit.outputs[i], targets[i], gap);
     }
@@ -236,6 +242,7 @@ class inference_step final : public node_host {
     result.succeeded = pass.errors().empty();
     if (!result.succeeded) result.error = step.error_of(pass.errors()[0]);
     for (const value_id output : body.outputs()) {
+      count_work(steps_for(pass.described(output)) + body.value_name(output).size());
       fit_to_budget(result.outputs.emplace_back(pass.described(output)), run_.elements);
     }
     for (const graph_condition& asked : pass.conditions()) {

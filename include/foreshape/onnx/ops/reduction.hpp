@@ -22,9 +22,8 @@ inline shape reduced_along_unknown_axes(op_call& call, const tensor_info& x, boo
     return result;
   }
   const dimension count = call.input(1).dims.element_count();
-  if (!x.has_rank() || !count.is_number() || static_cast<std::size_t>(count.number()) > x.rank()) {
-    return shape::unranked();
-  }
+  // Of several axes, some may be the same.
+  if (x.rank() == 0 || (count != 0 && count != 1)) return shape::unranked();
   return shape::filled(x.rank() - static_cast<std::size_t>(count.number()));
 }
 
