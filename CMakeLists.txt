@@ -11,6 +11,8 @@ target_compile_features(foreshape INTERFACE cxx_std_20)
 target_include_directories(foreshape INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
                                                "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>")
 
+include(.cmake/import.cmake)
+
 option(FORESHAPE_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 if(FORESHAPE_INSTALL)
   include(.cmake/install.cmake)

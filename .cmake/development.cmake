@@ -9,6 +9,7 @@ option(FORESHAPE_BUILD_EXAMPLES "Build the examples (the tests always do)" OFF)
 option(FORESHAPE_BUILD_CLI "Build the foreshape program, if its packages are found" ON)
 option(FORESHAPE_WERROR "Make warnings errors" ${BUILD_TESTING})
 set(FORESHAPE_SANITIZE "" CACHE STRING "Sanitizers for the tests and examples, such as address,undefined")
+set(FORESHAPE_ONNXRUNTIME_DIR "" CACHE PATH "Where ONNX Runtime is installed; turns on its example and its tests")
 
 # The tests need every package, so that none is skipped unnoticed.
 set(required "")
@@ -51,6 +52,18 @@ target_compile_options(foreshape-dev INTERFACE ${FORESHAPE_WARNINGS})
 if(FORESHAPE_SANITIZE)
   target_compile_options(foreshape-dev INTERFACE -fsanitize=${FORESHAPE_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(foreshape-dev INTERFACE -fsanitize=${FORESHAPE_SANITIZE})
+endif()
+
+# Found file by file, since the release archives have no CMake package and conda's names the wrong include folder.
+if(FORESHAPE_ONNXRUNTIME_DIR)
+  find_path(onnxruntime_headers onnxruntime_cxx_api.h PATHS "${FORESHAPE_ONNXRUNTIME_DIR}/include"
+            PATH_SUFFIXES onnxruntime onnxruntime/core/session NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  find_library(onnxruntime_library onnxruntime PATHS "${FORESHAPE_ONNXRUNTIME_DIR}/lib" NO_DEFAULT_PATH NO_CACHE REQUIRED)
+  add_library(foreshape-onnxruntime INTERFACE)
+  target_include_directories(foreshape-onnxruntime SYSTEM INTERFACE "${onnxruntime_headers}")
+  target_link_libraries(foreshape-onnxruntime INTERFACE "${onnxruntime_library}")
+  # It may need the newer libstdc++ that stands beside it.
+  target_link_directories(foreshape-onnxruntime INTERFACE "${FORESHAPE_ONNXRUNTIME_DIR}/lib")
 endif()
 
 # The names of the folders below the current one that have a CMakeLists.txt of their own.

@@ -1,2 +1,3 @@
 # What find_package(foreshape) reads.
 include("${CMAKE_CURRENT_LIST_DIR}/foreshape-targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/import.cmake")

@@ -7,5 +7,6 @@ install(TARGETS foreshape EXPORT foreshape-targets)
 install(EXPORT foreshape-targets NAMESPACE foreshape:: DESTINATION "${FORESHAPE_INSTALL_CMAKEDIR}")
 
 write_basic_package_version_file(foreshape-config-version.cmake COMPATIBILITY SameMinorVersion ARCH_INDEPENDENT)
-install(FILES "${CMAKE_CURRENT_LIST_DIR}/foreshape-config.cmake" "${PROJECT_BINARY_DIR}/foreshape-config-version.cmake"
+install(FILES "${CMAKE_CURRENT_LIST_DIR}/foreshape-config.cmake" "${CMAKE_CURRENT_LIST_DIR}/import.cmake"
+              "${PROJECT_BINARY_DIR}/foreshape-config-version.cmake"
         DESTINATION "${FORESHAPE_INSTALL_CMAKEDIR}")

@@ -18,7 +18,7 @@ void write_file(const std::string& path, const std::string& contents) {
     foreshape::detail::onnx::replacing_file target(path);
     target.write(contents);
     target.complete();
-  } catch (const foreshape::detail::onnx::file_problem& problem) {
+  } catch (const foreshape::detail::onnx::unusable& problem) {
     throw std::runtime_error("cannot write " + path + ": " + problem.sentence.c_str());
   }
 }

@@ -5,7 +5,9 @@ target_include_directories(model-from-text PRIVATE "${PROJECT_SOURCE_DIR}/tests"
 if(TARGET foreshape-cli)
   add_test(NAME tests/cli COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/infer_test.py"
            WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  add_test(NAME tests/cli/header COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/header_test.py"
+           WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
   set(environment "FORESHAPE=$<TARGET_FILE:foreshape-cli>" "MODEL_FROM_TEXT=$<TARGET_FILE:model-from-text>"
-                  "SANITIZERS=${FORESHAPE_SANITIZE}")
-  set_tests_properties(tests/cli PROPERTIES ENVIRONMENT "${environment}")
+                  "CXX=${CMAKE_CXX_COMPILER}" "SANITIZERS=${FORESHAPE_SANITIZE}")
+  set_tests_properties(tests/cli tests/cli/header PROPERTIES ENVIRONMENT "${environment}")
 endif()

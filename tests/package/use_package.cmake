@@ -1,9 +1,7 @@
 # Builds and runs consumer/, which gets foreshape in the given WAY on a machine that seems to have no other package.
 cmake_minimum_required(VERSION 3.22)
 
-function(run)
-  execute_process(COMMAND ${ARGN} COMMAND_ECHO STDOUT COMMAND_ERROR_IS_FATAL ANY)
-endfunction()
+include("${CMAKE_CURRENT_LIST_DIR}/steps.cmake")
 
 # Every search for a package, header or library is confined to the prefix, which holds foreshape at most.
 set(prefix "${WORK_DIR}/prefix")
@@ -25,21 +23,15 @@ if(WAY STREQUAL "find_package")
 elseif(WAY STREQUAL "add_subdirectory")
   set(location "-DFORESHAPE_LOCATION=${SOURCE_DIR}")
 else()
-  # A repository of today's files, so that this tests uncommitted work too, and runs from a tarball.
   set(repository "${WORK_DIR}/repository")
-  foreach(entry CMakeLists.txt .cmake include examples tests)
-    file(COPY "${SOURCE_DIR}/${entry}" DESTINATION "${repository}")
-  endforeach()
-  # Git sets these for a hook, and they would point the commands below at the developer's own repository.
-  foreach(variable GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE)
-    unset(ENV{${variable}})
-  endforeach()
-  set(ENV{GIT_CONFIG_GLOBAL} /dev/null)
-  run("${GIT}" -C "${repository}" init --quiet --initial-branch=main)
-  run("${GIT}" -C "${repository}" add --all)
-  run("${GIT}" -C "${repository}" -c user.name=test -c user.email=test@example.invalid commit --quiet -m Snapshot)
+  snapshot_sources("${repository}")
   set(location "-DFORESHAPE_LOCATION=file://${repository}")
 endif()
 
 configure_and_build("${CMAKE_CURRENT_LIST_DIR}/consumer" "${WORK_DIR}/consumer" -DWAY=${WAY} "${location}")
 run("${CMAKE_CTEST_COMMAND}" --test-dir "${WORK_DIR}/consumer" --output-on-failure --no-tests=error)
+
+# Without the program's packages a model cannot be imported, and the message says what to do.
+file(COPY "${CMAKE_CURRENT_LIST_DIR}/importer" DESTINATION "${WORK_DIR}")
+run_expecting_failure("CLI11, nlohmann/json and protozero.*set FORESHAPE_PROGRAM"
+                      "${CMAKE_COMMAND}" "${WORK_DIR}/consumer" "-DIMPORTER=${WORK_DIR}/importer")

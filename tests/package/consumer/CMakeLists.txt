@@ -26,3 +26,7 @@ endif()
 add_executable(consumer main.cpp)
 target_link_libraries(consumer PRIVATE foreshape::foreshape)
 add_test(NAME consumer COMMAND consumer)
+
+if(IMPORTER)
+  add_subdirectory("${IMPORTER}" importer)
+endif()

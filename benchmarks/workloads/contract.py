@@ -1,0 +1,40 @@
+"""What using an imported model costs a translation unit. It is skipped without the corpus in ../shared."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from suite.bench import ROOT, Bench, execute
+from suite.results import Ratio, Result
+
+MODEL = ROOT.parent / "shared" / "corpus" / "models" / "gpt2_ts.onnx"
+
+USE = """
+namespace fs = foreshape;
+constexpr auto B = fs::dim<"B">;
+constexpr auto T = fs::dim<"T">;
+constexpr fs::tensor<fs::i64, B, T> named;
+constexpr fs::tensor<fs::i64, 2, 7> numeric;
+static_assert(gpt2(named, named) == fs::tensor<fs::f32, B, T, 1000>{});
+static_assert(gpt2(numeric, numeric) == fs::tensor<fs::f32, 2, 7, 1000>{});
+"""
+
+
+def foreshape_program() -> Path:
+    """The one that FORESHAPE_PROGRAM names, or else an unoptimised build."""
+    if program := os.environ.get("FORESHAPE_PROGRAM"):
+        return Path(program)
+    build = ROOT / "build" / "benchmarks-program"
+    execute(["cmake", "-S", ROOT, "-B", build, "-DBUILD_TESTING=OFF", "-DCMAKE_BUILD_TYPE=None"])
+    execute(["cmake", "--build", build, "--target", "foreshape-cli"])
+    return build / "examples" / "cli" / "foreshape"
+
+
+def run(bench: Bench) -> Iterator[Result]:
+    if not MODEL.is_file():
+        return
+    header = execute([foreshape_program(), "header", MODEL, "--name", "gpt2"])[1]
+    (bench.scratch / "gpt2.hpp").write_text(header, "utf-8")
+    yield Ratio("two calls of an imported GPT-2, includes counted", "including foreshape.hpp",
+                bench.source_cost("imported_gpt2", '#include "gpt2.hpp"\n' + USE),
+                bench.include_cost("foreshape/foreshape.hpp"), target=1.5)

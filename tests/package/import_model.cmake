@@ -1,0 +1,46 @@
+# Builds consumer/ with importer/, having got foreshape in the given WAY. Then it changes the model and builds again.
+cmake_minimum_required(VERSION 3.22)
+
+include("${CMAKE_CURRENT_LIST_DIR}/steps.cmake")
+
+function(export_model features weight_rows)
+  file(WRITE "${WORK_DIR}/model.txt" "input pixels: f32[batch,${features}]\nweight w: f32[${weight_rows},10]\n"
+                                     "head: scores = MatMul(pixels, w)\noutput scores\n")
+  run("${MODEL_FROM_TEXT}" "${WORK_DIR}/model.txt" "${WORK_DIR}/importer/model.onnx")
+endfunction()
+
+file(REMOVE_RECURSE "${WORK_DIR}")
+file(COPY "${CMAKE_CURRENT_LIST_DIR}/importer" DESTINATION "${WORK_DIR}")
+export_model(784 784)
+
+# The program is dear to build, so only one way builds it on demand.
+if(WAY STREQUAL "find_package")
+  run("${CMAKE_COMMAND}" --install "${BUILD_DIR}" --prefix "${WORK_DIR}/staging")
+  file(RENAME "${WORK_DIR}/staging" "${WORK_DIR}/prefix")
+  set(settings "-DCMAKE_PREFIX_PATH=${WORK_DIR}/prefix")
+elseif(WAY STREQUAL "add_subdirectory")
+  set(settings "-DFORESHAPE_LOCATION=${SOURCE_DIR}" "-DFORESHAPE_PROGRAM=${PROGRAM}")
+else()
+  snapshot_sources("${WORK_DIR}/repository")
+  set(settings "-DFORESHAPE_LOCATION=file://${WORK_DIR}/repository")
+endif()
+
+set(build "${CMAKE_COMMAND}" --build "${WORK_DIR}/consumer" --target importer)
+run("${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}/consumer" -B "${WORK_DIR}/consumer" -G "${GENERATOR}"
+    "-DCMAKE_CXX_COMPILER=${COMPILER}" -DCMAKE_BUILD_TYPE=None -DWAY=${WAY} "-DIMPORTER=${WORK_DIR}/importer" ${settings})
+run(${build})
+run("${CMAKE_CTEST_COMMAND}" --test-dir "${WORK_DIR}/consumer" -R importer --output-on-failure --no-tests=error)
+
+execute_process(COMMAND ${build} OUTPUT_VARIABLE said COMMAND_ERROR_IS_FATAL ANY)
+if(said MATCHES "Inferring|Building")
+  message(FATAL_ERROR "Nothing changed, and yet:\n${said}")
+endif()
+
+export_model(1024 1024)
+run_expecting_failure("input \"pixels\" must be f32.batch.0..64.,1024., but on axis 1, 784 != 1024" ${build})
+
+export_model(784 783)
+run_expecting_failure("error: node \"head\": ValueError: MatMul.*784 != 783" ${build})
+
+export_model(784 784)
+run(${build})
