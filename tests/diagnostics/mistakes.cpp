@@ -32,8 +32,8 @@ TypeError: add(f32[B,T,768], f16[768]): the operands must have the same dtype, b
 #elif MISTAKE == 4
 auto y = fs::reshape<B, T, 10, -1>(hidden);
 /*
-ValueError: reshape<B, T, 10, -1>(f32[B,T,768]): the dims beside -1 must divide the element count, but 768 is not a
-multiple of 10
+ValueError: reshape<B, T, 10, -1>(f32[B,T,768]): the dims beside -1 must divide the element count, but 768*B*T is
+not a multiple of 10*B*T
 */
 #elif MISTAKE == 5
 auto y = fs::conv<>(images, tensor<f32, 64, 4, 3, 3>{});

@@ -35,12 +35,12 @@ class contract_writer {
  private:
   using value_kind = foreshape::onnx::value_kind;
 
-  void add_line(std::string_view kind, std::initializer_list<std::string> fields, std::string_view remark = "") {
+  void add_line(std::string_view kind, std::initializer_list<std::string> arguments, std::string_view remark = "") {
     lines_ += "      ";
     lines_ += kind;
     const char* separator = "(";
-    for (const std::string& field : fields) {
-      lines_ += separator + cpp_literal(field);
+    for (const std::string& argument : arguments) {
+      lines_ += separator + cpp_literal(argument);
       separator = ", ";
     }
     lines_ += "),";

@@ -1,0 +1,128 @@
+#pragma once
+
+// Soundness: a model inferred on named dims, and then bound, says nothing that inference on the numbers contradicts.
+
+#include <cstddef>
+#include <string>
+
+#include "support/random_model/draft.hpp"
+
+namespace support {
+
+/// Puts numbers in place of A, B and C. A size that depends on data becomes unknown.
+class dim_binding : public foreshape::detail::dim_algebra {
+ public:
+  explicit dim_binding(const dim_values& sizes) : sizes_(sizes) {}
+
+  foreshape::dimension name(const foreshape::detail::name_token& token) override {
+    const auto position = static_cast<std::size_t>(token.spelling[0] - 'A');
+    if (position >= sizes_.size()) return foreshape::dimension::unknown();
+    return sizes_[position];
+  }
+
+  /// The dims, and then the integer contents if they are known.
+  std::vector<foreshape::dimension> numbers_of(const foreshape::tensor_info& tensor) {
+    std::vector<foreshape::dimension> numbers;
+    for (const foreshape::dimension& size : tensor.dims) numbers.push_back(rewrite(size));
+    const foreshape::dimension count = rewrite(tensor.dims.element_count());
+    if (!tensor.has_contents || !count.is_number()) return numbers;
+    for (std::int64_t i = 0; i < count.number() && i < 16; ++i) {
+      numbers.push_back(rewrite(tensor.at(static_cast<std::size_t>(i)).as_dimension()));
+    }
+    return numbers;
+  }
+
+  /// Whether a condition of `found` is false.
+  bool breaks_a_condition(const foreshape::onnx::report& found) {
+    for (const foreshape::onnx::node_condition& next : found.conditions) {
+      const foreshape::dimension left = rewrite(next.claim.left);
+      const foreshape::dimension right = rewrite(next.claim.right);
+      if (!foreshape::detail::describe_fault(foreshape::detail::unknown_result(left, right)).empty()) return true;
+      if (left.is_number() && right.is_number() && !next.claim.holds(left.number(), right.number())) return true;
+    }
+    return false;
+  }
+
+  /// Whether every dim of `found` has a number, and every element of its integer and bool scalars and vectors.
+  bool settles(const foreshape::onnx::report& found) {
+    for (const foreshape::onnx::value& next : found.values) {
+      const bool holds_sizes = next.info.rank() <= 1 && foreshape::detail::holds_integers(next.info.type);
+      if (!next.info.has_rank() || (holds_sizes && !next.info.has_contents)) return false;
+      for (const foreshape::dimension& number : numbers_of(holds_sizes ? next.info : bare(next.info))) {
+        if (!number.is_number()) return false;
+      }
+    }
+    return true;
+  }
+
+ private:
+  static foreshape::tensor_info bare(const foreshape::tensor_info& tensor) { return {tensor.type, tensor.dims}; }
+
+  dim_values sizes_;
+};
+
+/// How much the comparisons have covered.
+struct agreement_counts {
+  std::size_t valid_bindings = 0;
+  std::size_t invalid_bindings = 0;
+  std::size_t numbers = 0;
+};
+
+inline bool agree(const foreshape::tensor_info& named, const foreshape::tensor_info& numeric, dim_binding& binding,
+                  agreement_counts& counts) {
+  const bool has_types = named.type != foreshape::dtype::unknown && numeric.type != foreshape::dtype::unknown;
+  if (has_types && named.type != numeric.type) return false;
+  if (!named.has_rank() || !numeric.has_rank()) return true;
+  const std::vector<foreshape::dimension> bound = binding.numbers_of(named);
+  const std::vector<foreshape::dimension> exact = binding.numbers_of(numeric);
+  for (std::size_t i = 0; i < bound.size() && i < exact.size(); ++i) {
+    if (!bound[i].is_number() || !exact[i].is_number()) continue;
+    if (bound[i] != exact[i]) return false;
+    ++counts.numbers;
+  }
+  return named.rank() == numeric.rank();
+}
+
+/// Where `named`, the report of `source`, goes wrong at `sizes`. Empty if it does not.
+inline std::string disagreement(const foreshape::onnx::model& source, const foreshape::onnx::report& named,
+                                const dim_values& sizes, agreement_counts& counts) {
+  const foreshape::onnx::report numeric = infer(source, fixing(sizes));
+  dim_binding binding(sizes);
+  const bool is_refused = !named.errors.empty() || binding.breaks_a_condition(named);
+  if (!numeric.errors.empty()) {
+    ++counts.invalid_bindings;
+    // What a subgraph that may not run requires is no condition of the model.
+    const bool is_in_subgraph = std::string(numeric.errors[0].reason.message).find("(in the ") != std::string::npos;
+    if (is_refused || is_in_subgraph || !binding.settles(named)) return "";
+    return "no condition foresees " + summary(numeric);
+  }
+  ++counts.valid_bindings;
+  if (is_refused) return binding.settles(numeric) ? "the numbers are valid, against " + summary(named) : "";
+  for (std::size_t i = 0; i < named.values.size(); ++i) {
+    if (agree(named.values[i].info, numeric.values[i].info, binding, counts)) continue;
+    return foreshape::detail::format_message(
+        "{} is {}, but on the numbers {}", {named.values[i].name, to_string(foreshape::abstract(named.values[i].info)),
+                                            to_string(foreshape::abstract(numeric.values[i].info))});
+  }
+  return "";
+}
+
+/// Compares at the witness and at `binding_count - 1` other sizes.
+inline std::string disagreement(const model_draft& draft, choices& source, int binding_count,
+                                agreement_counts& counts) {
+  const auto model = foreshape::onnx::model::from_bytes(model_bytes(draft.text));
+  const foreshape::onnx::report named = infer(model);
+  dim_values sizes = draft.witness;
+  for (int round = 0; round < binding_count; ++round) {
+    const std::string found = disagreement(model, named, sizes, counts);
+    if (!found.empty()) {
+      return foreshape::detail::format_message("at A={}, B={}, C={}: {}", {sizes[0], sizes[1], sizes[2], found});
+    }
+    // Tiny sizes collide and are 1, and a change to one name often keeps a model valid.
+    if (round % 2 == 0) sizes = draft.witness;
+    for (std::int64_t& size : sizes) size = source.one_in(2) ? size : source.between(1, round % 3 == 0 ? 2 : 12);
+  }
+  return "";
+}
+
+}  // namespace support
