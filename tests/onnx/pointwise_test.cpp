@@ -140,7 +140,8 @@ TEST_CASE("ONNX reductions take axes from an attribute or an input") {
       {"ReduceL1<noop_with_empty_axes=1>(f32[B,T], i64[0])", "f32[B,T]"},
       {"ReduceMax(f32[B,0], i64[1]{1})", "f32[B,1]"},
       {"ReduceMax(f32[B,1], i64[1])", "f32[?,1]"},
-      {"ReduceMax<keepdims=0>(f32[B,T,3], i64[2])", "f32[?]"},
+      {"ReduceMax<keepdims=0>(f32[B,T,3], i64[1])", "f32[?,?]"},
+      {"ReduceMax<keepdims=0>(f32[B,T,3], i64[2])", "f32[*]"},  // the two axes may be the same
       {"ReduceMax<keepdims=0>(f32[B,T], i64[?])", "f32[*]"},
       {"ReduceMin(f32[B], i64[1]{1})", "IndexError"},
       {"ArgMax(f32[B,T])", "i64[1,T]"},

@@ -56,7 +56,7 @@ TEST_CASE("A tensor of 2^40 items has a shape, and its items are not listed") {
 
 TEST_CASE("A list of 2^40 sizes or pieces is not made") {
   const std::string ones = numbers + "ones = ConstantOfShape<value=i64[1]{1}>(many_items)\n";
-  CHECK(summary(ones + "y = ConstantOfShape(ones)\n output y").find("64") != std::string::npos);
+  CHECK(summary(ones + "y = ConstantOfShape(ones)\n output y") == "f32[*]");
   CHECK(summary(ones + "s = SplitToSequence(ones)\n y = SequenceLength(s)\n output y") == "i64[]{1099511627776}");
 }
 
@@ -81,7 +81,8 @@ TEST_CASE("Loops inside loops stop being followed") {
 TEST_CASE("A model that takes too many steps is refused") {
   const std::string long_name(100'000, 'n');
   CHECK_THROWS_WITH(summary(nested_loops(3, long_name + ": next = Concat<axis=0>(v, x)")),
-                    "ValueError: the model's shapes take more than the limit of 150008000 steps to infer");
+                    "ValueError: the model's shapes take more than the limit of 150008000 steps to infer; "
+                    "it ran out at node \"Loop#0\"");
 }
 
 }  // namespace

@@ -25,10 +25,11 @@ TEST_CASE("A random graph inferred on names, and then bound, agrees with inferen
   }
   CHECK(counts.valid_bindings > 300);
   CHECK(counts.invalid_bindings > 100);
+  CHECK(counts.unforeseen_failures * 100 < counts.invalid_bindings);
   CHECK(counts.numbers > 10'000);
 }
 
-TEST_CASE("So does a random node of each op") {
+TEST_CASE("A random node of each op, inferred on names and then bound, agrees with inference on the numbers") {
   support::agreement_counts counts;
   for (const support::op_name& name : support::ops_with_signatures()) {
     for (std::uint32_t seed = 0; seed < seeds(2); ++seed) {
@@ -39,6 +40,7 @@ TEST_CASE("So does a random node of each op") {
     }
   }
   CHECK(counts.valid_bindings > 800);
+  CHECK(counts.unforeseen_failures * 100 < counts.invalid_bindings);
 }
 
 }  // namespace

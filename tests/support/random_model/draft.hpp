@@ -46,7 +46,14 @@ struct model_draft {
     return add("weight", type + "[" + std::to_string(length) + "]{" + items + "}");
   }
 
-  [[nodiscard]] foreshape::onnx::report infer_at_witness() const { return infer_text(text, fixing(witness)); }
+  /// A refusal, as of an input that overflows at the witness, becomes the report's one error.
+  [[nodiscard]] foreshape::onnx::report infer_at_witness() const {
+    const auto found = try_infer(foreshape::onnx::model::from_bytes(model_bytes(text)), fixing(witness));
+    if (found) return found.value();
+    foreshape::onnx::report refused;
+    refused.errors.push_back({"", found.error()});
+    return refused;
+  }
 };
 
 }  // namespace support

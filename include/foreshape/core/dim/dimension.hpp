@@ -136,6 +136,8 @@ class dimension {
 
   constexpr std::ptrdiff_t count_user(std::ptrdiff_t change) const {  // NOLINT(modernize-use-nodiscard)
     if (__builtin_is_constant_evaluated()) return owner_->users += change;
+    // Without this, an optimising g++ loses track of `form_` and warns of a write through a null pointer.
+    if (owner_ == nullptr) __builtin_unreachable();
     return __atomic_add_fetch(&owner_->users, change, __ATOMIC_ACQ_REL);
   }
 
