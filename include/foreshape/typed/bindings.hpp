@@ -108,6 +108,7 @@ template <class Dtype, extent... Dims, range_of_sizes Sizes>
 constexpr bool matches_plainly([[maybe_unused]] name_table& names, const tensor<Dtype, Dims...>&, const Sizes& real) {
   auto next = real.begin();
   const auto end = real.end();
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): && orders the uses of `next`
   return ((next != end && fits_plainly<Dims>(names, static_cast<std::int64_t>(*next++))) && ...) && next == end;
 }
 
@@ -157,7 +158,7 @@ class bindings {
     std::int64_t bound = 0;
     // A formula is spelled like no bound name, so it is not found.
     if (solver_.names.find(detail::name_key(size.formula), bound) && bound >= 1) return bound;
-    return (*this)[detail::borrow(size)];
+    return try_get(detail::borrow(size)).value();
   }
 
   template <class Dimension>

@@ -148,6 +148,8 @@ TEST_CASE("SplitToSequence counts its pieces") {
   CHECK(result("SplitToSequence<axis=1, keepdims=0>(x)") == "sequence of f32[B,4], i64[]{T}");
   CHECK(result("SplitToSequence<axis=1, keepdims=0>(x, one)") == "sequence of f32[B,4], i64[]{T}");
   CHECK(result("SplitToSequence<axis=1, keepdims=0>(x, count)").starts_with("sequence of f32[*]"));
+  CHECK(result("SplitToSequence<axis=1, keepdims=0>(x, three)").starts_with("sequence of f32[*]"));
+  CHECK(result("SplitToSequence<axis=2, keepdims=0>(x, three)") == "sequence of f32[B,T,?], i64[]{2}");
   CHECK(result("SplitToSequence<axis=1>(x, three)") == "sequence of f32[B,?,4], i64[]{(T+2)/3}");
   CHECK(result("SplitToSequence<axis=2>(x, three)") == "sequence of f32[B,T,?], i64[]{2}");
 }

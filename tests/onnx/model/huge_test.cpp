@@ -41,7 +41,9 @@ std::string nested_loops(int depth, const std::string& node) {
   const std::string closing = "\n output go\n output next\n end\n";
   std::string source = "input x: f32[A]\n weight trips: i64[]{64}\n" + opening + node + closing;
   for (int level = 1; level < depth; ++level) {
-    source += opening + "next = Loop<body=@" + std::to_string(level - 1) + ">(trips, _, v)" + closing;
+    source += opening;
+    source += "next = Loop<body=@" + std::to_string(level - 1) + ">(trips, _, v)";
+    source += closing;
   }
   return source + "y = Loop<body=@" + std::to_string(depth - 1) + ">(trips, _, x)\n output y";
 }

@@ -21,7 +21,9 @@ TEST_CASE("A random graph inferred on names, and then bound, agrees with inferen
     support::choices source(seed);
     const support::model_draft draft = support::graph_generator(source, false).make(10);
     INFO("seed " << seed << ":\n" << draft.text);
-    CHECK(support::disagreement(draft, source, 6, counts) == "");
+    const std::string found = support::disagreement(draft, source, 6, counts);
+    INFO(found);
+    CHECK(found.empty());
   }
   CHECK(counts.valid_bindings > 300);
   CHECK(counts.invalid_bindings > 100);
@@ -36,7 +38,9 @@ TEST_CASE("A random node of each op, inferred on names and then bound, agrees wi
       support::choices source(seed);
       const support::model_draft draft = support::random_node(source, name, false, 8);
       INFO("seed " << seed << ":\n" << draft.text);
-      CHECK(support::disagreement(draft, source, 4, counts) == "");
+      const std::string found = support::disagreement(draft, source, 4, counts);
+      INFO(found);
+      CHECK(found.empty());
     }
   }
   CHECK(counts.valid_bindings > 800);

@@ -13,6 +13,8 @@
 
 namespace support {
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): a long step takes several lines
+
 inline constexpr std::string_view size_steps[] = {
     "$0 = Shape($x); $1 = Gather($0, #i{%a})",
     "$0 = Shape($x); $1 = Gather($0, #i{%a}); $2 = %(Add|Sub|Mul|Div|Mod|Min|Max)($1, #i{%n})",
@@ -97,5 +99,7 @@ inline constexpr std::string_view tensor_steps[] = {
     "graph; input $0: f32[*]; input $1: f32[*]; $2 = Relu($0); $3 = Add($1, $1); output $2: f32[*]; output $3: f32[*];"
     "end; $4, $5 = Scan<body=@$g, num_scan_inputs=1, scan_input_axes=[%a], scan_output_axes=[%a]>($y, $x)",
 };
+
+// NOLINTEND(bugprone-suspicious-missing-comma)
 
 }  // namespace support

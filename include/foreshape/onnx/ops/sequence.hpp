@@ -95,7 +95,8 @@ inline abstract split_to_sequence(value_call& call, std::int64_t axis, const ten
     if (call.has_input(1)) size = dimension::unknown();
     if (call.has_input(1) && call.input(1).has_rank()) size = call.scalar(1).as_dimension();
     if (size == 1) return sequence_of_pieces(rules::unbind(check, axis, input), input.type, length);
-    if (!check.proves(relation::at_most, 2, size)) {
+    // It also drops the axis of any other pieces that turn out to have length 1.
+    if (!check.proves(relation::at_most, 2, min(size, length))) {
       return uniform_sequence(abstract(tensor_info{input.type}), dimension::unknown());
     }
   }
