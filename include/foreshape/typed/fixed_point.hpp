@@ -55,7 +55,7 @@ struct settled_state<Body, State, Widened, Round> {
 template <detail::any_abstract Initial, class Body>
 constexpr outcome<abstract> try_fixed_point(const Initial& initial, Body body) {
   abstract state(initial);
-  for (int round = 0; round < max_loop_rounds; ++round) {
+  for (int attempt = 0; attempt < max_loop_rounds; ++attempt) {
     outcome<abstract> next = abstract();
     if constexpr (detail::typed_abstract<std::remove_cvref_t<decltype(body(state))>>) {
       next = abstract(body(state));

@@ -1,0 +1,51 @@
+#include <concepts>
+#include <cstddef>
+#include <string>
+#include <utility>
+
+#include "foreshape/foreshape.hpp"
+#include "support/catch.hpp"
+
+namespace {
+
+namespace fs = foreshape;
+using fs::f32, fs::tensor;
+
+constexpr auto B = fs::dim<"B">;
+
+template <std::size_t... Axes>
+constexpr auto batch_of_ones(std::index_sequence<Axes...>) {
+  return tensor<f32, B, (Axes * 0 + 1)...>{};
+}
+
+template <int Depth>
+constexpr auto nested(auto innermost) {
+  if constexpr (Depth == 0) {
+    return innermost;
+  } else {
+    return fs::make_tuple(nested<Depth - 1>(innermost));
+  }
+}
+
+std::string ones(int rank) {
+  std::string text = "f32[1";
+  for (int axis = 1; axis < rank; ++axis) text += ",1";
+  return text + "]";
+}
+
+TEST_CASE("A tensor may have rank 64 and no more") {
+  constexpr auto widest = batch_of_ones(std::make_index_sequence<63>{});
+  STATIC_REQUIRE(fs::flatten<1>(fs::add(widest, widest)) == tensor<f32, B, 1>{});
+  STATIC_REQUIRE(!std::invocable<decltype(fs::unsqueeze<0>), decltype(widest)>);
+  CHECK(fs::parse(ones(64)).info().rank() == 64);
+  CHECK(fs::try_parse(ones(65)).error().kind == fs::error_kind::value);
+  CHECK(fs::unsqueeze<0>.try_call(fs::parse(ones(64))).error().kind == fs::error_kind::value);
+}
+
+TEST_CASE("Typed containers nest 32 deep") {
+  constexpr auto joined = fs::join(nested<32>(tensor<f32, B, 2>{}), nested<32>(tensor<f32, B, 3>{}));
+  STATIC_REQUIRE(joined == nested<32>(tensor<f32, B, fs::unknown>{}));
+  CHECK(fs::parse(to_string(joined)) == fs::abstract{joined});
+}
+
+}  // namespace
