@@ -151,19 +151,22 @@ TEST_CASE("A saved model declares what was inferred and keeps the rest") {
   CHECK(folder.read("again.onnx") == saved);
 }
 
-TEST_CASE("Damage that only the writer meets is refused too") {
-  const scratch_folder folder;
-  const std::string type = type_message("f32[2]") + "\x0a\x05";
+/// A model whose input `x` is declared again as an output, with this TypeProto.
+std::string with_output_type(const std::string& type) {
   std::string output;
   add_bytes(output, value_info_field::name, "x");
   add_bytes(output, value_info_field::type, type);
   std::string graph;
   add_bytes(graph, graph_field::output, output);
-  std::string bytes = model_bytes("input x: f32[2]");
+  std::string bytes = model_bytes("input x: f32[*]");
   add_bytes(bytes, model_field::graph, graph);
-  const model source = model::from_bytes(bytes);
-  CHECK(std::string(try_save(source, infer(source), folder / "m.onnx").error().message).ends_with("did not need"));
-  CHECK_FALSE(std::filesystem::exists(folder / "m.onnx"));
+  return bytes;
+}
+
+TEST_CASE("A declared type is read to its end, and its last kind counts") {
+  CHECK(summary(infer(model::from_bytes(with_output_type(type_message("f32[2]") + type_message("f32[3]"))))) ==
+        "f32[3]");
+  CHECK_FALSE(model::try_from_bytes(with_output_type(type_message("f32[2]") + "\x0a\x05")).has_value());
 }
 
 TEST_CASE("A model is not saved where no file can be") {

@@ -41,7 +41,8 @@ struct model_draft {
     return name;
   }
 
-  std::string add_vector(const std::string& type, const std::string& items) {
+  std::string add_vector(const std::string& type, std::string items) {
+    if (items.ends_with(',')) items.pop_back();  // a wild list at the end was empty
     const std::size_t length = items.empty() ? 0 : split(items, ',').size();
     return add("weight", type + "[" + std::to_string(length) + "]{" + items + "}");
   }

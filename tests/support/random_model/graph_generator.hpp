@@ -22,7 +22,8 @@ class graph_generator {
   model_draft make(std::size_t step_count) {
     for (int input = 0; input < 3; ++input) add_input();
     note_values(draft_.infer_at_witness());
-    for (std::size_t step = 0; step < step_count; ++step) {
+    // Wild inputs may be refused, and then there is nothing to build on.
+    for (std::size_t step = 0; step < step_count && !tensors_.empty(); ++step) {
       const model_draft before = draft_;
       add_step(step < 2 || source_.one_in(3) ? source_.among(size_steps) : source_.among(tensor_steps));
       const foreshape::onnx::report found = draft_.infer_at_witness();

@@ -58,16 +58,19 @@ inline abstract read_type(std::string_view message, const dim_param_reader& read
   const auto read_element = [&](std::string_view container) {
     return read_type(bytes_in(container, type_field::element_type), read_param, depth + 1);
   };
+  // Of several kinds the last counts, as in protobuf and in the writer.
+  abstract type;
   for (auto reader = reader_of(message); reader.next();) {
     switch (reader.tag_and_type()) {
-      case as_bytes(type_field::tensor): return abstract(read_tensor_type(take_bytes(reader), read_param));
-      case as_bytes(type_field::optional): return undecided_optional(read_element(take_bytes(reader)));
+      case as_bytes(type_field::tensor): type = abstract(read_tensor_type(take_bytes(reader), read_param)); break;
+      case as_bytes(type_field::optional): type = undecided_optional(read_element(take_bytes(reader))); break;
       case as_bytes(type_field::sequence):
-        return uniform_sequence(read_element(take_bytes(reader)), dimension::unknown());
+        type = uniform_sequence(read_element(take_bytes(reader)), dimension::unknown());
+        break;
       default: reader.skip();
     }
   }
-  return {};
+  return type;
 }
 
 /// The type with `?` for each dim_param.
