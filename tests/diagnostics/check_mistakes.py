@@ -1,6 +1,6 @@
 """Compiles each mistake in a file, and checks where the first error is, how long the output is and what it says.
 
-Usage: check_mistakes.py COMPILER INCLUDE_DIR FILE
+Usage: check_mistakes.py COMPILER INCLUDE_DIR FILE MOST_LINES
 """
 
 import re
@@ -8,27 +8,26 @@ import subprocess
 import sys
 from pathlib import Path
 
-MOST_LINES = 15
 # The sentence stands in a comment just below the line that is wrong.
 MISTAKE = re.compile(r"if MISTAKE == (\d+)\n.*?^/\*\n(.*?)\n\*/", re.DOTALL | re.MULTILINE)
 PIECE = re.compile(r'say<\w+>\{"((?:[^"\\]|\\.)*)"\}')
 
 
-def problems(output: str, place: str, sentence: str) -> list[str]:
+def problems(output: str, place: str, sentence: str, most_lines: int) -> list[str]:
     lines = output.splitlines()
     errors = [line for line in lines if "error:" in line]
     said = [re.sub(r"\\(.)", r"\1", "".join(PIECE.findall(line))) for line in lines]
     found = []
     if not errors or not errors[0].startswith(place):
         found.append(f"the first error is not at {place}")
-    if len(lines) > MOST_LINES:
+    if len(lines) > most_lines:
         found.append(f"the output has {len(lines)} lines")
     if sentence not in said:
         found.append(f"it does not say: {sentence}")
     return found
 
 
-def main(compiler: str, include_dir: str, file: str) -> int:
+def main(compiler: str, include_dir: str, file: str, most_lines: str) -> int:
     source = Path(file).read_text("utf-8")
     command = [compiler, "-std=c++20", "-fsyntax-only", "-I", include_dir, file]
     subprocess.run(command, check=True)
@@ -37,7 +36,7 @@ def main(compiler: str, include_dir: str, file: str) -> int:
     for mistake in mistakes:
         line = source.count("\n", 0, mistake.start(2)) - 1
         output = subprocess.run([*command, f"-DMISTAKE={mistake[1]}"], capture_output=True, text=True).stderr
-        found = problems(output, f"{file}:{line}:", " ".join(mistake[2].splitlines()))
+        found = problems(output, f"{file}:{line}:", " ".join(mistake[2].splitlines()), int(most_lines))
         if found:
             failures += 1
             print(f"Mistake {mistake[1]}: {'; '.join(found)}\n{output}")

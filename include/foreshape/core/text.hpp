@@ -108,12 +108,12 @@ class text {
     if (capacity_ != 0) delete[] data_;
   }
 
-  [[nodiscard]] constexpr const char* c_str() const { return capacity_ == 0 ? "" : data_; }
+  [[nodiscard]] constexpr const char* c_str() const { return size_ == 0 ? "" : data_; }
   [[nodiscard]] constexpr const char* data() const { return c_str(); }
   [[nodiscard]] constexpr std::size_t size() const { return size_; }
   [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
-  [[nodiscard]] constexpr text_view view() const { return {capacity_ == 0 ? "" : data_, size_}; }
-  constexpr operator text_view() const { return {capacity_ == 0 ? "" : data_, size_}; }
+  [[nodiscard]] constexpr text_view view() const { return {size_ == 0 ? "" : data_, size_}; }
+  constexpr operator text_view() const { return {size_ == 0 ? "" : data_, size_}; }
 
   template <detail::standard_string String>
   constexpr operator String() const {
