@@ -151,22 +151,22 @@ TEST_CASE("A saved model declares what was inferred and keeps the rest") {
   CHECK(folder.read("again.onnx") == saved);
 }
 
-/// A model whose input `x` is declared again as an output, with this TypeProto.
-std::string with_output_type(const std::string& type) {
-  std::string output;
-  add_bytes(output, value_info_field::name, "x");
-  add_bytes(output, value_info_field::type, type);
+/// A model that gives back its input, which has this TypeProto.
+std::string with_input_type(const std::string& type) {
+  std::string input;
+  add_bytes(input, value_info_field::name, "x");
+  add_bytes(input, value_info_field::type, type);
   std::string graph;
-  add_bytes(graph, graph_field::output, output);
-  std::string bytes = model_bytes("input x: f32[*]");
+  add_bytes(graph, graph_field::input, input);
+  std::string bytes = model_bytes("output x");
   add_bytes(bytes, model_field::graph, graph);
   return bytes;
 }
 
 TEST_CASE("A declared type is read to its end, and its last kind counts") {
-  CHECK(summary(infer(model::from_bytes(with_output_type(type_message("f32[2]") + type_message("f32[3]"))))) ==
+  CHECK(summary(infer(model::from_bytes(with_input_type(type_message("f32[2]") + type_message("f32[3]"))))) ==
         "f32[3]");
-  CHECK_FALSE(model::try_from_bytes(with_output_type(type_message("f32[2]") + "\x0a\x05")).has_value());
+  CHECK_FALSE(model::try_from_bytes(with_input_type(type_message("f32[2]") + "\x0a\x05")).has_value());
 }
 
 TEST_CASE("A model is not saved where no file can be") {
