@@ -62,7 +62,7 @@ def against_onnx(bench: Bench, program: Path, python: str) -> Iterator[Result]:
     yield Ratio(f"reading and inferring {len(models)} ONNX models, in process", peer, ours, theirs, target=0.5)
 
     first, *rest = sorted((ROOT / "examples" / "cli").glob("*.cpp"))
-    cli = bench.build(first, *map(str, rest))
+    cli = bench.build(first, *map(str, rest), "-static")  # as CMake links it
     processes = Cost(sum(bench.best_of([cli, "infer", model]).seconds for model in models))
     yield Ratio("`foreshape infer` on them, as whole processes", peer, processes, theirs, target=1)
 

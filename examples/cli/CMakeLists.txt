@@ -4,9 +4,17 @@ add_executable(foreshape::foreshape-cli ALIAS foreshape-cli)
 target_link_libraries(foreshape-cli PRIVATE foreshape-dev CLI11::CLI11 nlohmann_json::nlohmann_json)
 set_target_properties(foreshape-cli PROPERTIES OUTPUT_NAME foreshape)
 
-# Without a build type, inference is optimised all the same.
+# Without a build type, it is optimised all the same.
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
-  set_source_files_properties(infer_command.cpp PROPERTIES COMPILE_OPTIONS -O2)
+  target_compile_options(foreshape-cli PRIVATE -O2)
+endif()
+
+# Loading shared libraries takes about as long as inferring a model does.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -static FORESHAPE_CAN_LINK_STATICALLY)
+option(FORESHAPE_STATIC_CLI "Link the foreshape program statically, where that is possible" ON)
+if(FORESHAPE_STATIC_CLI AND FORESHAPE_CAN_LINK_STATICALLY AND NOT FORESHAPE_SANITIZE)
+  target_link_options(foreshape-cli PRIVATE -static)
 endif()
 
 if(FORESHAPE_INSTALL)

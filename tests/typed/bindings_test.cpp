@@ -25,6 +25,21 @@ static_assert([] {
   return sizes[B * T];
 }() == 21);
 
+TEST_CASE("Names stay apart however many there are, and a refused match forgets only its own") {
+  const auto name = [](int number) { return (number % 3 == 0 ? "a_long_name_" : "n") + std::to_string(number); };
+  fs::bindings sizes;
+  for (int number = 1; number <= 40; ++number) {
+    INFO(number);
+    CHECK_FALSE(sizes.try_match(tensor<f32, B, T, 2>{}, {5, 6, 3}));
+    sizes.match(fs::parse("f32[" + name(number) + "]"), {number});
+  }
+  sizes.match(tensor<f32, B, T, fs::dim<"a_long_name_3">, fs::dim<"n38">>{}, {7, 8, 3, 38});
+  CHECK(sizes[B] == 7);
+  CHECK(sizes[T] == 8);
+  CHECK_FALSE(sizes.try_match(tensor<f32, fs::dim<"n38">>{}, {37}));
+  for (int number = 1; number <= 40; ++number) CHECK(sizes[fs::dimension::named(name(number))] == number);
+}
+
 TEST_CASE("A name keeps its size across matches") {
   fs::bindings sizes;
   sizes.match(tensor<f32, B, T, fs::unknown, 8>{}, std::array<int, 4>{2, 7, 0, 8});

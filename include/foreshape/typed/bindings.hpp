@@ -81,19 +81,28 @@ constexpr void match_real(size_solver& solver, rule_context& check, const abstra
 template <extent Size>
 inline constexpr name_token lone_name = is_name(borrow(Size)) ? token_of(borrow(Size)) : name_token{};
 
+template <extent Size>
+inline constexpr name_key key_of_name(lone_name<Size>.spelling);
+
+/// The digest of `size`, if its text is short. It has no loop on the length, so that it folds for a constant.
+[[gnu::always_inline]] constexpr std::uint64_t short_digest(const extent& size) {
+  std::uint64_t digest = 0;
+#pragma GCC unroll 8
+  for (std::size_t i = 0; i < name_key::longest_short_name; ++i) {
+    digest |= name_key::digest_of(size.formula[i], i);
+  }
+  return size.formula[name_key::longest_short_name] == '\0' ? digest : 0;
+}
+
 /// Accepts a size that plainly fits a number, a name or `?`. For anything else the solver gives the answer.
 template <extent Size>
-constexpr bool fits_plainly(name_table& names, std::int64_t size) {
+[[gnu::always_inline]] constexpr bool fits_plainly(name_table& names, std::int64_t size) {
   if constexpr (lone_name<Size>.spelling.empty()) {
     return Size.formula[0] == '\0' ? size == Size.number : Size.formula[0] == '?' && size >= 0;
   } else {
     constexpr name_token token = lone_name<Size>;
-    constexpr name_key key(token.spelling);
     if (size < token.lower || size > token.upper) return false;
-    std::int64_t bound = 0;
-    if (names.find(key, bound)) return bound == size;
-    names.add(key, size, true);
-    return true;
+    return names.agree(key_of_name<Size>, size);
   }
 }
 
@@ -105,7 +114,8 @@ constexpr bool matches_plainly(name_table&, const Pattern&, const Real&) {
 
 template <class Dtype, extent... Dims, range_of_sizes Sizes>
   requires(!std::is_array_v<Sizes>)
-constexpr bool matches_plainly([[maybe_unused]] name_table& names, const tensor<Dtype, Dims...>&, const Sizes& real) {
+[[gnu::always_inline]] constexpr bool matches_plainly([[maybe_unused]] name_table& names, const tensor<Dtype, Dims...>&,
+                                                      const Sizes& real) {
   auto next = real.begin();
   const auto end = real.end();
   // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): && orders the uses of `next`
@@ -127,8 +137,8 @@ class bindings {
   /// Matches an abstract, typed or not, against real sizes or a real tensor. Throws `error` if they do not fit. A
   /// container matches a range, a tuple or a map of what its members match, and any abstract matches a run-time one.
   template <class Pattern, class Real = std::initializer_list<std::int64_t>>
-  constexpr void match(const Pattern& pattern, const Real& real) {
-    if (!matched_plainly(pattern, real)) solve(pattern, real).value();
+  [[gnu::always_inline]] constexpr void match(const Pattern& pattern, const Real& real) {
+    if (__builtin_expect(!matched_plainly(pattern, real), 0)) solve(pattern, real).value();
   }
 
   /// `match` that does not throw.
@@ -154,11 +164,10 @@ class bindings {
   }
 
   /// The value of a dim: `sizes[B * T]`. Throws `error`: a KeyError if a name is not bound yet.
-  constexpr std::int64_t operator[](const extent& size) const {
-    std::int64_t bound = 0;
-    // A formula is spelled like no bound name, so it is not found.
-    if (solver_.names.find(detail::name_key(size.formula), bound) && bound >= 1) return bound;
-    return try_get(detail::borrow(size)).value();
+  [[gnu::always_inline]] constexpr std::int64_t operator[](const extent& size) const {
+    // A formula, or a name with bounds, is spelled like no bound name, so it is not found.
+    const std::int64_t bound = solver_.names.glance(detail::short_digest(size));
+    return __builtin_expect(bound >= 1, 1) ? bound : evaluate(size);
   }
 
   template <class Dimension>
@@ -184,11 +193,15 @@ class bindings {
   [[nodiscard]] constexpr const condition_list& open_conditions() const { return solver_.open; }
 
  private:
+  [[gnu::noinline]] constexpr std::int64_t evaluate(const extent& size) const {
+    return try_get(detail::borrow(size)).value();
+  }
+
   template <class Pattern, class Real>
-  constexpr bool matched_plainly(const Pattern& pattern, const Real& real) {
-    const std::size_t bound_before = solver_.names.size();
+  [[gnu::always_inline]] constexpr bool matched_plainly(const Pattern& pattern, const Real& real) {
+    const detail::name_table::state before = solver_.names.current_state();
     if (solver_.open.empty() && detail::matches_plainly(solver_.names, pattern, real)) return true;
-    solver_.names.truncate(bound_before);
+    solver_.names.restore(before);
     return false;
   }
 

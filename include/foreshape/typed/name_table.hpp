@@ -1,7 +1,7 @@
 #pragma once
 
-// The values of bound names. Matching a tensor should cost about what the same checks cost by hand, so the usual few
-// names stay inline, and a short one is compared as a single integer.
+// The values of bound names. Matching a tensor should cost about what the same checks cost by hand. So a short name is
+// a single integer, which also picks its slot: for a name in a type, the compiler works out both.
 
 #include <cstddef>
 #include <cstdint>
@@ -13,35 +13,64 @@ namespace foreshape::detail {
 
 /// The spelling of a name, and an integer that differs for most others: for all others, if the name `is_short`.
 struct name_key {
+  static constexpr std::size_t longest_short_name = 7;
+
   std::uint64_t digest = 0;
   text_view spelling;
 
   constexpr explicit name_key(text_view name) : spelling(name) {
-    for (const char character : name) {
-      digest = (digest << 8 ^ digest >> 55) ^ static_cast<unsigned char>(character);
+    for (std::size_t i = 0; i < name.size(); ++i) {
+      digest ^= digest_of(name.data()[i], i);
     }
     if (!is_short()) digest |= std::uint64_t{1} << 63;
   }
 
-  [[nodiscard]] constexpr bool is_short() const { return spelling.size() < sizeof(digest); }
+  /// What the character at `position` adds to a digest.
+  static constexpr std::uint64_t digest_of(char character, std::size_t position) {
+    return std::uint64_t{static_cast<unsigned char>(character)} << 8 * (position % longest_short_name);
+  }
+
+  [[nodiscard]] constexpr bool is_short() const { return spelling.size() <= longest_short_name; }
 };
 
+/// A hash table with linear probing. Names that find it full go to a list.
 class name_table {
  public:
+  /// Which names are bound.
+  struct state {
+    std::uint32_t taken_slots = 0;
+    std::uint32_t count = 0;
+  };
+
   // The slots are left as they are until used, but a constant expression may not copy such values.
   constexpr name_table() {  // NOLINT(cppcoreguidelines-pro-type-member-init)
     if (!__builtin_is_constant_evaluated()) return;
-    for (slot& next : inline_) {
+    for (slot& next : slots_) {
       next = {};
     }
   }
 
-  [[nodiscard]] constexpr std::size_t size() const { return size_; }
+  [[nodiscard]] constexpr std::size_t size() const { return state_.count; }
+  [[nodiscard]] constexpr state current_state() const { return state_; }
+
+  /// Forgets the names that were bound since `earlier`.
+  constexpr void restore(state earlier) {
+    while (!spilled_.empty() && slot_count + spilled_.size() > earlier.count) spilled_.pop_back();
+    state_ = earlier;
+  }
+
+  /// The value of the short name with this digest, if it is bound and in the first slot that it tries. Otherwise -1.
+  [[gnu::always_inline]] [[nodiscard]] constexpr std::int64_t glance(std::uint64_t digest) const {
+    const std::size_t first = digest % slot_count;
+    return is_taken(first) && slots_[first].digest == digest ? slots_[first].value : -1;
+  }
 
   /// Whether `key` is bound; if so, `value` is set.
   constexpr bool find(const name_key& key, std::int64_t& value) const {
-    for (std::size_t i = 0; i < size_; ++i) {
-      const slot& next = i < inline_count ? inline_[i] : spilled_[i - inline_count];
+    for (std::size_t step = 0; step < slot_count + spilled_.size(); ++step) {
+      const std::size_t place = (key.digest % slot_count + step) % slot_count;
+      if (!is_taken(place)) return false;
+      const slot& next = step < slot_count ? slots_[place] : spilled_[step - slot_count];
       if (next.digest != key.digest || (!key.is_short() && spelling_of(next) != key.spelling)) continue;
       value = next.value;
       return true;
@@ -53,31 +82,54 @@ class name_table {
   constexpr void add(const name_key& key, std::int64_t value, bool lives_for_ever) {
     slot added{key.digest, value, key.spelling.data(), key.spelling.size()};
     if (!key.is_short() && !lives_for_ever) added = copy_spelling(added);
-    if (size_ < inline_count) {
-      inline_[size_] = added;
-    } else {
+    if (size() >= slot_count) {
       spilled_.push_back(added);
+      ++state_.count;
+      return;
     }
-    ++size_;
+    std::size_t place = key.digest % slot_count;
+    while (is_taken(place)) place = (place + 1) % slot_count;
+    take(place) = added;
   }
 
-  /// Forgets all but the first `count` names.
-  constexpr void truncate(std::size_t count) {
-    for (; size_ > count; --size_) {
-      if (size_ > inline_count) spilled_.pop_back();
-    }
+  /// Binds a name that lives for ever, unless it is bound. Gives whether it then has `value`.
+  [[gnu::always_inline]] constexpr bool agree(const name_key& key, std::int64_t value) {
+    const std::size_t first = key.digest % slot_count;
+    if (is_taken(first)) return (key.is_short() && glance(key.digest) == value) || agree_by_search(key, value);
+    slot& added = take(first);
+    added.digest = key.digest;
+    added.value = value;
+    if (key.is_short()) return true;
+    added.spelling = key.spelling.data();
+    added.size = key.spelling.size();
+    return true;
   }
 
  private:
-  static constexpr std::size_t inline_count = 16;
+  // A prime, at which no two capital letters collide.
+  static constexpr std::size_t slot_count = 31;
   static constexpr std::size_t copied_flag = ~(~std::size_t{0} >> 1);
 
   struct slot {
     std::uint64_t digest;
     std::int64_t value;
-    const char* spelling;
-    std::size_t size;  // or, with `copied_flag`, a position in `copies_`
+    const char* spelling;  // like `size`, needed only for a long name
+    std::size_t size;      // or, with `copied_flag`, a position in `copies_`
   };
+
+  [[nodiscard]] constexpr bool is_taken(std::size_t place) const { return (state_.taken_slots >> place & 1U) != 0; }
+
+  constexpr slot& take(std::size_t place) {
+    state_.taken_slots |= 1U << place;
+    ++state_.count;
+    return slots_[place];
+  }
+
+  constexpr bool agree_by_search(const name_key& key, std::int64_t value) {
+    std::int64_t bound = value;
+    if (!find(key, bound)) add(key, value, true);
+    return bound == value;
+  }
 
   [[nodiscard]] constexpr text_view spelling_of(const slot& bound) const {
     if ((bound.size & copied_flag) != 0) return copies_[bound.size & ~copied_flag];
@@ -91,10 +143,10 @@ class name_table {
     return {added.digest, added.value, "", position | copied_flag};
   }
 
-  std::size_t size_ = 0;
+  state state_;
   dynamic_array<slot> spilled_;
   dynamic_array<text> copies_;
-  slot inline_[inline_count];
+  slot slots_[slot_count];
 };
 
 }  // namespace foreshape::detail

@@ -54,7 +54,9 @@ class pool {
     dynamic_array<T>& block = blocks_.back();
     const pool_run run{static_cast<std::uint32_t>(blocks_.size() - 1), static_cast<std::uint32_t>(block.size()),
                        static_cast<std::uint32_t>(count)};
-    for (std::size_t i = 0; i < count; ++i) block.push_back(items[i]);
+    block.resize(run.first + count);
+    T* const target = block.begin() + run.first;
+    for (std::size_t i = 0; i < count; ++i) target[i] = items[i];
     return run;
   }
 
