@@ -88,6 +88,12 @@ class Bench:
     def include_cost(self, header: str) -> Cost:
         return self.source_cost(header, f"#include <{header}>\n")
 
+    def include_costs_in_turn(self, *headers: str) -> list[Cost]:
+        """Alternates the headers, so that a machine whose speed drifts treats them alike."""
+        commands = [self.command("-fsyntax-only", self.write(header, f"#include <{header}>\n")) for header in headers]
+        rounds = [[execute(command)[0] for command in commands] for _ in range(2 * self.repeats)]
+        return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds)]
+
     def net_cost(self, name: str, library: Library, size: int) -> Cost:
         """The cost of the work alone, net of the library's prelude."""
         whole = self.source_cost(f"{name}_{library.name}_{size}", library.prelude + library.body(size))

@@ -8,5 +8,5 @@ from suite.results import Ratio, Result
 
 
 def run(bench: Bench) -> Iterator[Result]:
-    yield Ratio("including foreshape.hpp", "including boost/hana.hpp", bench.include_cost("foreshape/foreshape.hpp"),
-                bench.include_cost(HANA_HEADER), target=2)
+    ours, theirs = bench.include_costs_in_turn("foreshape/foreshape.hpp", HANA_HEADER)
+    yield Ratio("including foreshape.hpp", "including boost/hana.hpp", ours, theirs, target=2)
