@@ -28,14 +28,6 @@ constexpr tensor_info combine_elements(rule_context& check, dtype_set allowed, c
   return {type, broadcast_shapes(check, left.dims, right.dims)};
 }
 
-/// Two operands of one `allowed` dtype give bools.
-constexpr tensor_info compare_elements(rule_context& check, dtype_set allowed, const tensor_info& left,
-                                       const tensor_info& right) {
-  tensor_info result = combine_elements(check, allowed, left, right);
-  result.type = dtype::boolean;
-  return result;
-}
-
 /// Elements of `when_true` or `when_false`, as `choice` says.
 constexpr tensor_info choose_elements(rule_context& check, const tensor_info& choice, const tensor_info& when_true,
                                       const tensor_info& when_false) {
