@@ -47,6 +47,10 @@ def execute(command: Sequence[str | Path]) -> tuple[Cost, str]:
         return Cost(usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024), out.read()
 
 
+def fastest(costs: Sequence[Cost]) -> Cost:
+    return min(costs, key=lambda cost: cost.seconds)
+
+
 @dataclass
 class Bench:
     compiler: str
@@ -74,7 +78,7 @@ class Bench:
         costs: list[Cost] = []
         while len(costs) < self.repeats and sum(cost.seconds for cost in costs) < REPEAT_BUDGET_SECONDS:
             costs.append(execute(command)[0])
-        return min(costs, key=lambda cost: cost.seconds)
+        return fastest(costs)
 
     def file_cost(self, path: Path) -> Cost:
         return self.best_of(self.command("-fsyntax-only", path))
@@ -92,7 +96,7 @@ class Bench:
         """Alternates the headers, so that a machine whose speed drifts treats them alike."""
         commands = [self.command("-fsyntax-only", self.write(header, f"#include <{header}>\n")) for header in headers]
         rounds = [[execute(command)[0] for command in commands] for _ in range(2 * self.repeats)]
-        return [min(costs, key=lambda cost: cost.seconds) for costs in zip(*rounds)]
+        return [fastest(costs) for costs in zip(*rounds)]
 
     def net_cost(self, name: str, library: Library, size: int) -> Cost:
         """The cost of the work alone, net of the library's prelude."""
