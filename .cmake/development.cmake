@@ -7,6 +7,7 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(FORESHAPE_BUILD_EXAMPLES "Build the examples (the tests always do)" OFF)
 option(FORESHAPE_BUILD_CLI "Build the foreshape program, if its packages are found" ON)
+option(FORESHAPE_STATIC_CLI "Link the foreshape program statically, where that is possible" ON)
 option(FORESHAPE_WERROR "Make warnings errors" ${BUILD_TESTING})
 set(FORESHAPE_SANITIZE "" CACHE STRING "Sanitizers for the tests and examples, such as address,undefined")
 set(FORESHAPE_ONNXRUNTIME_DIR "" CACHE PATH "Where ONNX Runtime is installed; turns on its example and its tests")

@@ -9,12 +9,14 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   target_compile_options(foreshape-cli PRIVATE -O2)
 endif()
 
-# Loading shared libraries takes about as long as inferring a model does.
-include(CheckLinkerFlag)
-check_linker_flag(CXX -static FORESHAPE_CAN_LINK_STATICALLY)
-option(FORESHAPE_STATIC_CLI "Link the foreshape program statically, where that is possible" ON)
-if(FORESHAPE_STATIC_CLI AND FORESHAPE_CAN_LINK_STATICALLY AND NOT FORESHAPE_SANITIZE)
-  target_link_options(foreshape-cli PRIVATE -static)
+# Loading shared libraries takes about as long as inferring a model does. An embedding project does not have the option,
+# since its own link options, such as a sanitizer, may rule this out.
+if(FORESHAPE_STATIC_CLI AND NOT FORESHAPE_SANITIZE)
+  include(CheckLinkerFlag)
+  check_linker_flag(CXX -static FORESHAPE_CAN_LINK_STATICALLY)
+  if(FORESHAPE_CAN_LINK_STATICALLY)
+    target_link_options(foreshape-cli PRIVATE -static)
+  endif()
 endif()
 
 if(FORESHAPE_INSTALL)
