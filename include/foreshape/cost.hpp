@@ -5,9 +5,9 @@
 #include "foreshape/core/prologue.inc"
 #if FORESHAPE_DETAIL_HAS_CXX20
 
-#include "foreshape/cost/typed_cost.hpp"
-#include "foreshape/cost/weights.hpp"
 #include "foreshape/foreshape.hpp"
+#include "foreshape/plan/typed_cost.hpp"
+#include "foreshape/plan/weights.hpp"
 
 #endif
 #include "foreshape/core/epilogue.inc"

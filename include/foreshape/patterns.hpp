@@ -8,9 +8,9 @@
 
 #include "foreshape/foreshape.hpp"
 
-#include "foreshape/patterns/einops.hpp"
-#include "foreshape/patterns/index.hpp"
-#include "foreshape/patterns/signature.hpp"
+#include "foreshape/typed/patterns/einops.hpp"
+#include "foreshape/typed/patterns/index.hpp"
+#include "foreshape/typed/patterns/signature.hpp"
 
 #endif
 #include "foreshape/core/epilogue.inc"

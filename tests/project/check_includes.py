@@ -12,8 +12,9 @@ UMBRELLA = "foreshape/foreshape.hpp"
 BUILT_ON: dict[str, list[str]] = {
     "core": ["version"], "abstract": ["core"], "rules": ["abstract"], "typed": ["rules"], "tensors": ["typed"],
     "structures": ["typed"], "foreshape": ["tensors", "structures"], "version": [],
-    "interop": ["foreshape"], "graph": ["rules"], "onnx": ["graph"], "patterns": ["foreshape"],
-    "backends": ["foreshape"], "cost": ["backends"], "safetensors": ["backends", "onnx"],
+    "interop": ["foreshape"], "graph": ["rules"], "io": ["core"], "onnx": ["graph", "io"],
+    "patterns": ["foreshape"], "data": ["foreshape"], "kernels": [], "backends": ["data", "kernels"],
+    "plan": ["data", "kernels"], "cost": ["plan"], "safetensors": ["data", "onnx"],
 }
 
 # Every user pays for these in every translation unit. Measure with `benchmarks/run --only include` before adding one.

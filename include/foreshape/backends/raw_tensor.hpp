@@ -1,25 +1,11 @@
 #pragma once
 
+// `raw_tensor` alone, for code that reads tensors and knows no backend.
+
 #include "foreshape/core/prologue.inc"
 #if FORESHAPE_DETAIL_HAS_CXX20
 
-#include <cstdint>
-#include <memory>
-#include <vector>
-
-#include "foreshape/core/dtype.hpp"
-
-namespace foreshape {
-
-/// A tensor that belongs to no library, such as one in a mapped file. A backend that takes it shares its elements.
-struct raw_tensor {
-  dtype type = dtype::unknown;
-  std::vector<std::int64_t> sizes;
-  /// Row-major, aligned for the dtype, and writable.
-  std::shared_ptr<void> elements;
-};
-
-}  // namespace foreshape
+#include "foreshape/data/raw_tensor.hpp"
 
 #endif
 #include "foreshape/core/epilogue.inc"

@@ -12,8 +12,8 @@
 #include <string_view>
 #include <vector>
 
-#include "foreshape/backends/attach.hpp"
-#include "foreshape/backends/raw_tensor.hpp"
+#include "foreshape/data/attach.hpp"
+#include "foreshape/data/raw_tensor.hpp"
 #include "foreshape/safetensors/checkpoint.hpp"
 
 namespace foreshape {

@@ -12,9 +12,9 @@
 
 #include <boost/mp11/map.hpp>
 
-#include "foreshape/backends/attach.hpp"
 #include "foreshape/backends/eigen/data.hpp"
-#include "foreshape/backends/raw_tensor.hpp"
+#include "foreshape/data/attach.hpp"
+#include "foreshape/data/raw_tensor.hpp"
 
 namespace foreshape {
 namespace detail::eigen {

@@ -10,8 +10,8 @@
 #include <utility>
 #include <vector>
 
-#include "foreshape/backends/attach.hpp"
-#include "foreshape/backends/raw_tensor.hpp"
+#include "foreshape/data/attach.hpp"
+#include "foreshape/data/raw_tensor.hpp"
 #include "foreshape/typed/buffer_sizes.hpp"
 
 namespace foreshape {

@@ -17,8 +17,8 @@
 #include <ATen/TensorIndexing.h>
 #pragma pop_macro("AT_PER_OPERATOR_HEADERS")
 
-#include "foreshape/backends/attach.hpp"
-#include "foreshape/backends/raw_tensor.hpp"
+#include "foreshape/data/attach.hpp"
+#include "foreshape/data/raw_tensor.hpp"
 
 namespace foreshape {
 namespace detail::aten {

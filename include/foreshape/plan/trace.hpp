@@ -10,7 +10,7 @@
 #include <boost/hana/for_each.hpp>
 #include <boost/mp11/tuple.hpp>
 
-#include "foreshape/cost/call_cost.hpp"
+#include "foreshape/plan/call_cost.hpp"
 
 namespace foreshape::detail {
 

@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "foreshape/backends/shared/leaves.hpp"
+#include "foreshape/data/leaves.hpp"
 
 namespace foreshape::detail {
 

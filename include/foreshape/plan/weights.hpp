@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "foreshape/cost/call_cost.hpp"
+#include "foreshape/plan/call_cost.hpp"
 
 namespace foreshape {
 namespace detail {

@@ -12,10 +12,10 @@
 #include <utility>
 #include <vector>
 
-#include "foreshape/backends/raw_tensor.hpp"
-#include "foreshape/backends/shared/data_matcher.hpp"
-#include "foreshape/backends/shared/leaf_paths.hpp"
-#include "foreshape/backends/shared/routing.hpp"
+#include "foreshape/data/data_matcher.hpp"
+#include "foreshape/data/leaf_paths.hpp"
+#include "foreshape/data/raw_tensor.hpp"
+#include "foreshape/data/routing.hpp"
 
 namespace foreshape::detail {
 

@@ -10,7 +10,7 @@
 
 #include <boost/hana/basic_tuple.hpp>
 
-#include "foreshape/backends/shared/formula.hpp"
+#include "foreshape/data/formula.hpp"
 #include "foreshape/typed/ops/structures.hpp"
 
 namespace foreshape::detail {

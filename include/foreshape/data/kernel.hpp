@@ -12,7 +12,7 @@
 
 #include <boost/hana/unpack.hpp>
 
-#include "foreshape/backends/shared/attached.hpp"
+#include "foreshape/data/attached.hpp"
 
 namespace foreshape {
 

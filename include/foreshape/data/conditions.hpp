@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <initializer_list>
 
-#include "foreshape/backends/shared/leaves.hpp"
 #include "foreshape/core/working_sizes.hpp"
+#include "foreshape/data/leaves.hpp"
 
 namespace foreshape::detail {
 

@@ -8,7 +8,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "foreshape/backends/shared/conditions.hpp"
+#include "foreshape/data/conditions.hpp"
 #include "foreshape/typed/bindings.hpp"
 
 namespace foreshape {

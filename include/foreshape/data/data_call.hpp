@@ -7,9 +7,9 @@
 #include <type_traits>
 #include <utility>
 
-#include "foreshape/backends/shared/real_check.hpp"
-#include "foreshape/backends/shared/routing.hpp"
-#include "foreshape/backends/shared/shared_kernels.hpp"
+#include "foreshape/data/real_check.hpp"
+#include "foreshape/data/routing.hpp"
+#include "foreshape/data/shared_kernels.hpp"
 
 namespace foreshape::detail {
 

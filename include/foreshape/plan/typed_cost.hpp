@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "foreshape/cost/typed_peak.hpp"
+#include "foreshape/plan/typed_peak.hpp"
 #include "foreshape/rules/cost/largest.hpp"
 
 namespace foreshape {

@@ -2,9 +2,9 @@
 
 // einops' patterns.
 
-#include "foreshape/patterns/lowering.hpp"
-#include "foreshape/patterns/quoted_text.hpp"
 #include "foreshape/rules/patterns/einops.hpp"
+#include "foreshape/typed/patterns/lowering.hpp"
+#include "foreshape/typed/patterns/quoted_text.hpp"
 #include "foreshape/typed/with_dims.hpp"
 
 namespace foreshape {

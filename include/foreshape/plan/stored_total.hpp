@@ -1,6 +1,6 @@
 #pragma once
 
-#include "foreshape/cost/call_cost.hpp"
+#include "foreshape/plan/call_cost.hpp"
 
 namespace foreshape::detail {
 

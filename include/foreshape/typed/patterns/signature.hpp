@@ -4,9 +4,9 @@
 
 #include <type_traits>
 
-#include "foreshape/patterns/quoted_text.hpp"
 #include "foreshape/rules/signature.hpp"
 #include "foreshape/typed/op.hpp"
+#include "foreshape/typed/patterns/quoted_text.hpp"
 #include "foreshape/typed/scalar.hpp"
 
 namespace foreshape {

@@ -7,8 +7,8 @@
 #include <cstdint>
 #include <utility>
 
-#include "foreshape/cost/stored_total.hpp"
-#include "foreshape/cost/trace.hpp"
+#include "foreshape/plan/stored_total.hpp"
+#include "foreshape/plan/trace.hpp"
 #include "foreshape/typed/detail/step_limit.hpp"
 
 namespace foreshape::detail {

@@ -9,7 +9,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "foreshape/backends/shared/kernel.hpp"
+#include "foreshape/data/kernel.hpp"
 
 namespace foreshape::detail {
 

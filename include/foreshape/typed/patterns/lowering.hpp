@@ -8,9 +8,15 @@
 #include <tuple>
 #include <utility>
 
-#include "foreshape/foreshape.hpp"
-#include "foreshape/patterns/typed_plan.hpp"
 #include "foreshape/rules/patterns/advanced_index.hpp"
+#include "foreshape/typed/operators.hpp"
+#include "foreshape/typed/ops/creation.hpp"
+#include "foreshape/typed/ops/elementwise.hpp"
+#include "foreshape/typed/ops/layout.hpp"
+#include "foreshape/typed/ops/reduction.hpp"
+#include "foreshape/typed/ops/structures.hpp"
+#include "foreshape/typed/patterns/typed_plan.hpp"
+#include "foreshape/typed/sizes.hpp"
 
 namespace foreshape::detail {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <string>
 
-#include "foreshape/backends/shared/attached.hpp"
+#include "foreshape/data/attached.hpp"
 
 namespace foreshape::detail {
 

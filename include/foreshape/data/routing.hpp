@@ -7,7 +7,7 @@
 #include <cstdint>
 #include <utility>
 
-#include "foreshape/backends/shared/attached.hpp"
+#include "foreshape/data/attached.hpp"
 
 namespace foreshape::detail {
 

@@ -6,7 +6,7 @@
 #include <cstdint>
 #include <type_traits>
 
-#include "foreshape/backends/attach.hpp"
+#include "foreshape/data/attach.hpp"
 #include "foreshape/rules/cost/memory.hpp"
 #include "foreshape/rules/model_call.hpp"
 

@@ -4,10 +4,10 @@
 
 #include <cstddef>
 
-#include "foreshape/patterns/lowering.hpp"
-#include "foreshape/patterns/quoted_text.hpp"
 #include "foreshape/rules/patterns/subscript.hpp"
 #include "foreshape/typed/op.hpp"
+#include "foreshape/typed/patterns/lowering.hpp"
+#include "foreshape/typed/patterns/quoted_text.hpp"
 
 namespace foreshape {
 namespace detail {

@@ -1,0 +1,114 @@
+#pragma once
+
+// `attach`: how real data enters a program.
+
+#include <concepts>
+#include <tuple>
+#include <type_traits>
+#include <utility>
+
+#include "foreshape/foreshape.hpp"
+
+#include "foreshape/data/data_call.hpp"
+#include "foreshape/data/data_reader.hpp"
+
+namespace foreshape {
+
+/// Specialise it with the `type` of the backend that takes a `Real`, and `attach` finds that backend.
+template <class Real>
+struct backend_for {};
+
+namespace detail {
+
+/// The backend of a tensor, or of the tensors in a map, a range or a tuple.
+template <class Real>
+auto find_backend() {
+  if constexpr (requires { typename backend_for<Real>::type; }) {
+    return backend_for<Real>{};
+  } else if constexpr (holds_data<Real>) {
+    return mp11::mp_identity<typename operand_parts<Real>::backend>{};
+  } else if constexpr (keyed_range<Real>) {
+    return find_backend<decltype(as_state_map(std::declval<Real>()))>();
+  } else if constexpr (state_map<Real>) {
+    return find_backend<std::remove_cv_t<typename Real::mapped_type>>();
+  } else if constexpr (requires { std::tuple_size<Real>::value; }) {
+    return find_backend<std::remove_cvref_t<std::tuple_element_t<0, Real>>>();
+  } else if constexpr (requires { typename range_item<Real>::type; }) {
+    return find_backend<typename range_item<Real>::type>();
+  } else {
+    static_assert(sizeof(Real) == 0, "attach: no backend takes this type; include the backend's header");
+  }
+}
+
+template <class Description>
+constexpr text attach_heading() {
+  // A dict of weights would push the faults, which name their entries, out of sight.
+  if constexpr (leaf<Description>) {
+    return format_message("attach({}): ", {abbreviated(Description::describe())});
+  } else {
+    return "attach: ";
+  }
+}
+
+/// Attaches the data that `read(reader)` gives. The sizes of names that `given` has must be those.
+template <class Backend, class Typed>
+auto attach_read(const auto& read, const std::same_as<bindings> auto&... given) {
+  using description = described_t<Typed>;
+  using met = mp11::mp_remove_if<typename operand_parts<Typed>::conditions, is_opaque_condition>;
+  using value = attached_with<description, Backend, met>;
+
+  return [&]<class... Names>(mp11::mp_list<Names...>) {
+    data_reader<Backend> reader{{}, kept_text<&attach_heading<description>>};
+    if constexpr (sizeof...(given) != 0) (reader.matcher.start_from(given..., Names::token), ...);
+    data_t<description, Backend> data = read(reader);
+    if constexpr (any_leaf<leaves_t<description>, leaf_has_formula>) reader.matcher.solve_formulas();
+    const named_sizes<mp11::mp_list<Names...>> sizes{{reader.matcher.size_of(Names::token)...}};
+    reader.matcher.conclude(reader.heading);
+    check_conditions<&attach_heading<description>, met>(met{}, sizes);
+    return value(verified{}, std::move(data), sizes);
+  }(carried_names<value>{});
+}
+
+template <class Backend, class T>
+constexpr data_t<T, Backend> seeded_data([[maybe_unused]] const auto& seed) {
+  if constexpr (tensor_leaf<T>) {
+    return Backend::template hold<tensor_of<T>>(seed);
+  } else if constexpr (leaf<T>) {
+    return {};
+  } else {
+    return [&]<class... Leaves>(mp11::mp_list<Leaves...>) {
+      return data_t<T, Backend>{seeded_data<Backend, Leaves>(seed)...};
+    }(leaves_t<T>{});
+  }
+}
+
+}  // namespace detail
+
+/// `attach` with the backend named, for data that several backends take.
+template <class Backend, detail::typed_abstract Typed, class Real, std::same_as<bindings>... Given>
+  requires(sizeof...(Given) <= 1)
+constexpr auto attach_as(const Typed&, Real&& real, [[maybe_unused]] const Given&... sizes) {
+  using description = detail::described_t<Typed>;
+  if constexpr (detail::symbolic_backend<Backend>) {
+    return detail::attached_with<description, Backend, typename detail::operand_parts<Typed>::conditions>(
+        detail::verified{}, detail::seeded_data<Backend, description>(real), 0);
+  } else {
+    return detail::attach_read<Backend, Typed>(
+        [&](detail::data_reader<Backend>& reader) {
+          return reader.template read<description>("", std::forward<Real>(real));
+        },
+        sizes...);
+  }
+}
+
+/// A value with the same description that holds `real`, so that ops on it compute. Throws `error` if the data does not
+/// fit. A dict takes a map with dotted names, and a sequence a range or a tuple. Optional `bindings` give the sizes of
+/// names that the data does not tell, as for `P + T`. `real` may be attached already, and is then described anew.
+template <detail::typed_abstract Typed, class Real, std::same_as<bindings>... Given>
+  requires(sizeof...(Given) <= 1)
+auto attach(const Typed& description, Real&& real, const Given&... sizes) {
+  using backend = typename decltype(detail::find_backend<std::remove_cvref_t<Real>>())::type;
+  return attach_as<backend>(description, std::forward<Real>(real), sizes...);
+}
+
+}  // namespace foreshape

@@ -1,5 +1,0 @@
-#pragma once
-
-// The path under which earlier releases had the encoding.
-
-#include "foreshape/graph/lite/tensor_list_encoding.hpp"
