@@ -77,7 +77,7 @@ TEST_CASE("A formula that outgrows its limit becomes unknown") {
   CHECK((dimension::named("T") * detail::int64_max * 2).is_unknown());
 }
 
-TEST_CASE("A2: shapes to and from integer vectors") {
+TEST_CASE("shapes to and from integer vectors") {
   CHECK(to_string(shape::from_ints({-1, 3}).value()) == "[?,3]");
   CHECK(to_string(shape::from_ints({-2}).value()) == "[*]");
   CHECK(!shape::from_ints({-2, 3}));

@@ -32,7 +32,7 @@ std::string merged(const shape& left, const shape& right) {
   return check.failed() ? state(check) : std::string(to_string(result).c_str()) + " " + state(check);
 }
 
-TEST_CASE("A5, A6: shapes match, clash, or match on conditions") {
+TEST_CASE("shapes match, clash, or match on conditions") {
   CHECK(merged(dims({"B", "3"}), dims({"B", "3"})) == "[B,3] ");
   CHECK(merged({0}, {0}) == "[0] ");
   CHECK(merged(dims({"B", "3"}), dims({"B", "4"})) == "ValueError: the shapes must match, but on axis 1, 3 != 4");
@@ -47,7 +47,7 @@ TEST_CASE("A5, A6: shapes match, clash, or match on conditions") {
   CHECK(merged(shape::unranked(), shape::unranked()) == "[*] the shape of unknown rank fits");
 }
 
-TEST_CASE("A5: a condition records its op, argument, axis and error kind") {
+TEST_CASE("a condition records its op, argument, axis and error kind") {
   rule_context check("assign");
   check.merge(dims({"2", "B"}), {2, 4}, "the shapes must match", {.argument = 1, .kind = error_kind::type});
   REQUIRE(check.conditions().size() == 1);
@@ -57,7 +57,7 @@ TEST_CASE("A5: a condition records its op, argument, axis and error kind") {
   CHECK(!needed.holds(5, 4));
 }
 
-TEST_CASE("A9: joined shapes keep only what both have") {
+TEST_CASE("joined shapes keep only what both have") {
   CHECK(detail::join_shapes({2, 3}, {4, 3}) == dims({"?", "3"}));
   CHECK(detail::join_shapes(dims({"B", "3"}), dims({"B", "?"})) == dims({"B", "?"}));
   CHECK(detail::join_shapes(dims({"B"}), dims({"C"})) == dims({"?"}));

@@ -25,7 +25,7 @@ rule_registry test_rules() {
   return rules;
 }
 
-TEST_CASE("N1, N2: an op is supported when it has a rule, and asking changes nothing") {
+TEST_CASE("an op is supported when it has a rule, and asking changes nothing") {
   graph g;
   const value_id x = g.input("x", parse("f32[2]"));
   const added_node built_in = g.add_node({.op = "Relu", .inputs = {x}});
@@ -49,7 +49,7 @@ TEST_CASE("N1, N2: an op is supported when it has a rule, and asking changes not
   CHECK(graph_inference(g, rule_registry().add("vendor", "Relu", show_inputs)).supports(foreign));
 }
 
-TEST_CASE("N3: a user's rule comes first, and its answer is final") {
+TEST_CASE("a user's rule comes first, and its answer is final") {
   const std::string captured = "i8[7]";
   rule_registry rules;
   rules.add("Relu", show_inputs);
@@ -62,7 +62,7 @@ TEST_CASE("N3: a user's rule comes first, and its answer is final") {
               {}, rules);
 }
 
-TEST_CASE("N4: a node is ok, deferred or in error") {
+TEST_CASE("a node is ok, deferred or in error") {
   check_nodes({{"Relu", {"f32[?,3]"}, "f32[?,3]"},
                {"Relu", {"f32[*]"}, "f32[*]"},
                {"Relu", {"~f32[2,3]"}, "deferred f32[*]"},
@@ -75,7 +75,7 @@ TEST_CASE("N4: a node is ok, deferred or in error") {
                {"Relu", {"f32[2]", "f32[2]"}, "TypeError"}});
 }
 
-TEST_CASE("N4: an error clears done, and leaves the result and the layout") {
+TEST_CASE("an error clears done, and leaves the result and the layout") {
   graph g;
   const value_id x = g.input("x", parse("f32[2]"), data_layout::nchw);
   const added_node node = g.add_node({.op = "Relu", .inputs = {x}});
@@ -107,7 +107,7 @@ TEST_CASE("a shape that no tensor has is an error, from a rule or from an input"
   CHECK(summary(inference, shrunk) == "ValueError");
 }
 
-TEST_CASE("N5: Depend, MakeTuple and monads are cleaned up at any depth") {
+TEST_CASE("Depend, MakeTuple and monads are cleaned up at any depth") {
   graph g;
   const auto vector = [&](std::int64_t size) { return g.input("", abstract(tensor_info{dtype::f32, {size}})); };
   const auto node = [&](const char* op, dynamic_array<value_id> inputs) {
@@ -133,7 +133,7 @@ TEST_CASE("N5: Depend, MakeTuple and monads are cleaned up at any depth") {
   CHECK(inference.described(inner) == parse("(f32[4], f32[5])"));
 }
 
-TEST_CASE("N6: constant inputs reach the rule as tensors") {
+TEST_CASE("constant inputs reach the rule as tensors") {
   check_nodes({{"Show", {"i32[2]{4,5}", "=f32[]{1}", "f32[B]"}, "(i32[2]{4,5}, f32[]{1}, f32[B])"},
                {"Show", {"ref(\"w\", f32[2])"}, "(f32[2],)"},
                {"Show", {"=3", "=i32(-4)", "=true"}, "(i32[1]{3}, i32[1]{-4}, bool[1]{true})"},
@@ -161,7 +161,7 @@ TEST_CASE("N6: constant inputs reach the rule as tensors") {
   CHECK(summary(inference, with_subgraph) == "TypeError");
 }
 
-TEST_CASE("N7: TupleGetItem stands for one output of its producer") {
+TEST_CASE("TupleGetItem stands for one output of its producer") {
   graph g;
   const added_node pair = g.add_node({.op = "Pair"});
   g.declare(pair, parse("(f32[*], i32[*])"));
@@ -193,7 +193,7 @@ TEST_CASE("N7: TupleGetItem stands for one output of its producer") {
   check_nodes({{"Show", {"tl(f32, [3], {_, _})", "tl(i8, [3], ?)"}, "(f32[2], i8[?])"}}, {}, test_rules());
 }
 
-TEST_CASE("N8: deferral spreads downstream, and ends when the value arrives") {
+TEST_CASE("deferral spreads downstream, and ends when the value arrives") {
   graph g;
   const value_id target = g.input("target", parse("i32[?]"));
   const added_node a = g.add_node({.op = "Reshape", .inputs = {g.input("x", parse("f16[6]")), target}});
@@ -212,7 +212,7 @@ TEST_CASE("N8: deferral spreads downstream, and ends when the value arrives") {
   }
 }
 
-TEST_CASE("N8: a user's rule sees the pending mark, and may still answer") {
+TEST_CASE("a user's rule sees the pending mark, and may still answer") {
   rule_registry rules;
   rules.add("Copy", [](rule_context&, node_call& call) { call.give(call.input(0)); });
   rules.add("Wait", [](rule_context&, node_call& call) { call.defer(); });
@@ -224,7 +224,7 @@ TEST_CASE("N8: a user's rule sees the pending mark, and may still answer") {
               {}, rules);
 }
 
-TEST_CASE("N9, N10: the declaration gives the number of outputs and their starting dtypes") {
+TEST_CASE("the declaration gives the number of outputs and their starting dtypes") {
   const char* const triple = "(f16[*], i8[*], u8[*])";
   rule_registry rules = test_rules();
   const auto count_outputs = [](rule_context&, node_call& call) {
@@ -251,7 +251,7 @@ TEST_CASE("N9, N10: the declaration gives the number of outputs and their starti
               {.train = true}, rules);
 }
 
-TEST_CASE("N11: a node takes the layout of its first input") {
+TEST_CASE("a node takes the layout of its first input") {
   graph g;
   const value_id constant = g.parameter("w", parse("f32[1,3,8,8]"));
   const added_node stated = g.add_node({.op = "Relu", .inputs = {constant}, .layout = data_layout::nchw});
@@ -271,7 +271,7 @@ TEST_CASE("N11: a node takes the layout of its first input") {
   CHECK(inference.value_layout(turned) == data_layout::nhwc);
 }
 
-TEST_CASE("N12: the NHWC guess needs its option, an ONNX source and a built-in rule") {
+TEST_CASE("the NHWC guess needs its option, an ONNX source and a built-in rule") {
   const auto is_relabelled = [](const char* op, const char* input, inference_options options) {
     graph g;
     const added_node node = g.add_node({.op = op, .inputs = {g.input("x", parse(input), data_layout::nchw)}});
@@ -290,7 +290,7 @@ TEST_CASE("N12: the NHWC guess needs its option, an ONNX source and a built-in r
   CHECK_FALSE(is_relabelled("Relu", "f32[1,?,?,3]", {.source = source_framework::tflite, .guess_nhwc = true}));
 }
 
-TEST_CASE("N13, N14: the queries describe an input as a rule would see it") {
+TEST_CASE("the queries describe an input as a rule would see it") {
   graph g;
   const auto node_with = [&](const char* input) -> node_id {
     return g.add_node({.op = "Show", .inputs = {g.literal(parse("U")), add_operand(g, input)}});
@@ -327,7 +327,7 @@ TEST_CASE("N13, N14: the queries describe an input as a rule would see it") {
   }
 }
 
-TEST_CASE("N15: control ops keep their declaration") {
+TEST_CASE("control ops keep their declaration") {
   check_nodes({{"Switch", {"bool[1]", "=any", "=any"}, "f32[2]", {}, "f32[2]"},
                {"PartialFusion", {"=any", "~f32[2]"}, "(f32[2], i8[B])", {}, "(f32[2], i8[B])"},
                {"Call", {}, "i32[]", {}, "i32[]"}});

@@ -73,7 +73,7 @@ TEST_CASE("the typed front end's ops read their template arguments from attribut
   });
 }
 
-TEST_CASE("N7: a shape computed inside the graph reaches the op that uses it") {
+TEST_CASE("a shape computed inside the graph reaches the op that uses it") {
   graph g;
   const value_id x = g.input("x", parse("f32[B,T,768]"));
   const value_id dims = g.add_node({.op = "Shape", .inputs = {x}});

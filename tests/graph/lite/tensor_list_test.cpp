@@ -13,7 +13,7 @@ using namespace graph_checks;
 
 using words = dynamic_array<std::int32_t>;
 
-TEST_CASE("L1: set slots match the element shape, and may differ from each other") {
+TEST_CASE("set slots match the element shape, and may differ from each other") {
   const tensor_list list = list_from("tl(f32, [?,3], {[2,3], _, [5,3]})");
   CHECK(string_of(to_string(list)) == "tl(f32, [?,3], {[2,3], _, [5,3]})");
   CHECK(string_of(to_string(list.as_tensor())) == "f32[3]");
@@ -26,7 +26,7 @@ TEST_CASE("L1: set slots match the element shape, and may differ from each other
   CHECK_THROWS_AS(tensor_list::from_abstract(parse("f32[2]")), error);
 }
 
-TEST_CASE("L2: dtypes have MindSpore's codes") {
+TEST_CASE("dtypes have MindSpore's codes") {
   const std::pair<dtype, std::int32_t> codes[] = {
       {dtype::unknown, 0}, {dtype::boolean, 30}, {dtype::i8, 32},  {dtype::i16, 33}, {dtype::i32, 34},
       {dtype::i64, 35},    {dtype::u8, 37},      {dtype::u16, 38}, {dtype::u32, 39}, {dtype::u64, 40},
@@ -41,7 +41,7 @@ TEST_CASE("L2: dtypes have MindSpore's codes") {
   CHECK(kind_of(try_encode(tensor_list(dtype::bf16, {}))) == "ValueError");
 }
 
-TEST_CASE("L3: a list encodes as int32 words, which decode to it") {
+TEST_CASE("a list encodes as int32 words, which decode to it") {
   const std::pair<const char*, words> cases[] = {
       {"tl(f32, [?,3], {[2,3], [5,3]})", {43, 2, -1, 3, 2, 2, 2, 3, 2, 5, 3}},
       {"tl(i32, [], {})", {34, 0, 0}},
@@ -59,7 +59,7 @@ TEST_CASE("L3: a list encodes as int32 words, which decode to it") {
   CHECK(kind_of(try_encode(tensor_list::make(dtype::f32, {}, {list_slots::unset(max_list_length)}))) == "ValueError");
 }
 
-TEST_CASE("L4: decoding repairs MindSpore's data, and checks everything") {
+TEST_CASE("decoding repairs MindSpore's data, and checks everything") {
   const std::pair<words, const char*> readable[] = {{{}, "tl(?, [*], ?)"},
                                                     {{43, 1, 4, 1, 1, 4}, "tl(f32, [4], {[4]})"},
                                                     {{43, 0, 1, 1, 4}, "tl(f32, [*], {[4]})"},
@@ -86,7 +86,7 @@ TEST_CASE("L4: decoding repairs MindSpore's data, and checks everything") {
   CHECK_FALSE(decode_tensor_list({43, 0, -1}, 2).has_length());
 }
 
-TEST_CASE("L4: whatever decodes survives another round trip") {
+TEST_CASE("whatever decodes survives another round trip") {
   std::mt19937 random(4);
   int decoded = 0;
   for (int trial = 0; trial < 3000; ++trial) {
@@ -100,7 +100,7 @@ TEST_CASE("L4: whatever decodes survives another round trip") {
   CHECK(decoded > 100);
 }
 
-TEST_CASE("L5: the operands of list ops are i32 tensors, and need contents") {
+TEST_CASE("the operands of list ops are i32 tensors, and need contents") {
   const char* const list = "tl(f32, [*], {_})";
   check_nodes({{"TensorListGetItem", {list, "=0", "i32[2]{-1,3}"}, "f32[?,3]"},
                {"TensorListGetItem", {list, "i32[]{0}", "i32[]{-1}"}, "f32[*]"},
@@ -117,7 +117,7 @@ TEST_CASE("L5: the operands of list ops are i32 tensors, and need contents") {
                {"Relu", {list}, "TypeError"}});
 }
 
-TEST_CASE("L6, L7: lists are made from a tensor or reserved") {
+TEST_CASE("lists are made from a tensor or reserved") {
   const attribute of_f32{"element_dtype", dtype::f32};
   check_nodes({{"TensorListFromTensor", {"f32[2,3]", "=(-1,)"}, "tl(f32, [?], {[3], [3]})"},
                {"TensorListFromTensor", {"f32[B,3]", "=(3,)"}, "tl(f32, [3], ?)"},
@@ -136,7 +136,7 @@ TEST_CASE("L6, L7: lists are made from a tensor or reserved") {
                {"TensorListReserve", {"=(-1, 3)", "=2"}, "TypeError"}});
 }
 
-TEST_CASE("L8: get_item gives a set slot's shape, or merges all that is known") {
+TEST_CASE("get_item gives a set slot's shape, or merges all that is known") {
   const char* const list = "tl(f32, [?,3], {[2,3], _})";
   check_nodes({{"TensorListGetItem", {list, "=0", "i32[2]"}, "f32[2,3]"},
                {"TensorListGetItem", {list, "=1", "=(4, -1)"}, "f32[4,3]"},
@@ -149,7 +149,7 @@ TEST_CASE("L8: get_item gives a set slot's shape, or merges all that is known") 
                {"TensorListGetItem", {"tl(?, [3], {_})", "=0", "=(3,)"}, "deferred ?[*]"}});
 }
 
-TEST_CASE("L9: set_item gives one slot the item's shape") {
+TEST_CASE("set_item gives one slot the item's shape") {
   const char* const list = "tl(f32, [?], {_, _})";
   check_nodes(
       {{"TensorListSetItem", {list, "=1", "f32[5]"}, "tl(f32, [?], {_, [5]})"},
@@ -164,7 +164,7 @@ TEST_CASE("L9: set_item gives one slot the item's shape") {
        {"TensorListSetItem", {list, "=1", "f32[5,1]"}, "ValueError"}});
 }
 
-TEST_CASE("L10: stack merges the operand, the element shape and the set slots") {
+TEST_CASE("stack merges the operand, the element shape and the set slots") {
   check_nodes({{"TensorListStack", {"tl(f32, [?], {[5], _})", "=(-1,)"}, "f32[2,5]"},
                {"TensorListStack", {"tl(f32, [3], {})", "=(3,)"}, "f32[0,3]"},
                {"TensorListStack", {"tl(f32, [?], {_})", "=(-1,)"}, "f32[1,?]"},

@@ -24,7 +24,7 @@ constexpr op<"int_list_as_shape", int_list_rule> int_list_as_shape{};
 template <kind_mixing Mixing>
 constexpr op<"number_dtype", number_dtype_rule, Mixing> number_dtype{};
 
-TEST_CASE("A gradient is selected by a constant i64 or by a ref (G1)") {
+TEST_CASE("A gradient is selected by a constant i64 or by a ref") {
   example<"(0, f32[1]), i32(0)">(get_grad, "TypeError");
   example<"(0, f32[1]), i64(?)">(get_grad, "TypeError");
   example<R"((0, f32[1]), "w")">(get_grad, "TypeError");
@@ -32,7 +32,7 @@ TEST_CASE("A gradient is selected by a constant i64 or by a ref (G1)") {
   example<"(0, f32[1]), ref(?, f32[2])">(get_grad, "ValueError");
 }
 
-TEST_CASE("A label matches only its own sort, and an entry is not searched inside (G2)") {
+TEST_CASE("A label matches only its own sort, and an entry is not searched inside") {
   example<"(0, f32[1]), 0">(get_grad, "f32[1]");
   example<R"((("w", f32[1], f32[2]),), ref("w", f32[2]))">(get_grad, "f32[1]");
   example<"((-1, f32[1]),), -1">(get_grad, "f32[1]");
@@ -42,7 +42,7 @@ TEST_CASE("A label matches only its own sort, and an entry is not searched insid
   example<"((i32(0), f32[1]),), 0">(get_grad, "KeyError");
 }
 
-TEST_CASE("The last match among nested tuples wins (G3)") {
+TEST_CASE("The last match among nested tuples wins") {
   example<"(f32[], ((0, f32[1]), (1, f32[2]))), 1">(get_grad, "f32[2]");
   example<"((0, f32[1]), (0, f32[2])), 0">(get_grad, "f32[2]");
   example<"[(0, f32[1])], 0">(get_grad, "KeyError");
@@ -50,7 +50,7 @@ TEST_CASE("The last match among nested tuples wins (G3)") {
   example<"((0, f32[1]),), 2">(get_grad, "KeyError");
 }
 
-TEST_CASE("assign and zeros take two operands and then only monads (T1)") {
+TEST_CASE("assign and zeros take two operands and then only monads") {
   example<"f32[2], f32[2], U">(assign, "f32[2]");
   example<"f32[2], U">(assign, "TypeError");
   example<R"(refkey("w"), U)">(assign, "TypeError");
@@ -59,12 +59,12 @@ TEST_CASE("assign and zeros take two operands and then only monads (T1)") {
   example<"(2,), type(f32), U, IO">(zeros, "f32[2]");
 }
 
-TEST_CASE("Assigning to a ref key checks nothing (T2)") {
+TEST_CASE("Assigning to a ref key checks nothing") {
   example<R"(refkey("w"), i32[1]{5})">(assign, "i32[1]");
   example<R"(refkey("w"), 3)">(assign, "3");
 }
 
-TEST_CASE("assign needs a tensor and a value of its dtype (T3)") {
+TEST_CASE("assign needs a tensor and a value of its dtype") {
   example<"bool[2], bool[2]">(assign, "bool[2]");
   example<"f32[2], i32[2]">(assign, "TypeError");
   example<"f32[2], i32[2]">(assign_any_dtype, "f32[2]");
@@ -75,7 +75,7 @@ TEST_CASE("assign needs a tensor and a value of its dtype (T3)") {
   example<"f32[1], (f32(1),)">(assign, "TypeError");
 }
 
-TEST_CASE("assign does not broadcast (T4)") {
+TEST_CASE("assign does not broadcast") {
   example<"f32[B,3], f32[B,3]">(assign, "f32[B,3]");
   example<"f32[B,3], f32[4,?]">(assign, "f32[B,3] if B == 4 and 3 == ?");
   example<"f32[2,3], f32[3,2]">(assign, "ValueError");
@@ -84,7 +84,7 @@ TEST_CASE("assign does not broadcast (T4)") {
   example<"f32[2], f32(1)">(assign, "ValueError");
 }
 
-TEST_CASE("assign takes [] and [1] for each other (T5)") {
+TEST_CASE("assign takes [] and [1] for each other") {
   example<"f32[1], f32(2)">(assign, "f32[1]");
   example<"f32[], f32[1]">(assign, "f32[]");
   example<"f32[B], f32[]">(assign, "f32[B] if B == 1");
@@ -92,11 +92,11 @@ TEST_CASE("assign takes [] and [1] for each other (T5)") {
   example<"f32[1,1], f32[1]">(assign, "ValueError");
 }
 
-TEST_CASE("assign gives a plain tensor without contents (T6)") {
+TEST_CASE("assign gives a plain tensor without contents") {
   example<R"(ref("w", f32[1]), f32[1]{7})">(assign, "f32[1]");
 }
 
-TEST_CASE("The shape of zeros is a list of sizes (T7)") {
+TEST_CASE("The shape of zeros is a list of sizes") {
   example<"(2, 3), type(f32)">(zeros, "f32[2,3]");
   example<"4, type(f32)">(zeros, "f32[4]");
   example<"[2, 0], type(f32)">(zeros, "f32[2,0]");
@@ -107,7 +107,7 @@ TEST_CASE("The shape of zeros is a list of sizes (T7)") {
   example<"i64[1]{2}, type(f32)">(zeros, "TypeError");
 }
 
-TEST_CASE("A variable size of zeros is unknown, and a named one is kept (T8)") {
+TEST_CASE("A variable size of zeros is unknown, and a named one is kept") {
   example<"(i64(?), 3), type(f32)">(zeros, "f32[?,3] if ? >= 0");
   example<"tuple<i64(?)...>, type(f32)">(zeros, "f32[*] if ? >= 0");
   example<"(B, 3), type(f32)">(zeros, "f32[B,3]");
@@ -116,7 +116,7 @@ TEST_CASE("A variable size of zeros is unknown, and a named one is kept (T8)") {
   example<"tuple<f32(?)...>, type(f32)">(zeros, "TypeError");
 }
 
-TEST_CASE("The dtype of zeros is that of a bool or a number (T9)") {
+TEST_CASE("The dtype of zeros is that of a bool or a number") {
   example<"2, type(bool)">(zeros, "bool[2]");
   example<R"(2, "f32")">(zeros, "TypeError");
   example<"-2, 1">(zeros, "TypeError");
@@ -124,7 +124,7 @@ TEST_CASE("The dtype of zeros is that of a bool or a number (T9)") {
   example<"2, any">(zeros, "TypeError");
 }
 
-TEST_CASE("zeros_value gives the contents of a constant shape (T10)") {
+TEST_CASE("zeros_value gives the contents of a constant shape") {
   example<"(2,), type(i32)">(zeros_value, "i32[2]{0,0}");
   example<"(0,), type(i32)">(zeros_value, "i32[0]{}");
   example<"(2,), type(bool)">(zeros_value, "bool[2]{false,false}");
@@ -133,7 +133,7 @@ TEST_CASE("zeros_value gives the contents of a constant shape (T10)") {
   example<"(1099511627776, 1099511627776), type(i32)">(zeros_value, "ValueError");
 }
 
-TEST_CASE("An abstract has a value if every part of it is constant (A3)") {
+TEST_CASE("An abstract has a value if every part of it is constant") {
   example<R"((1, "a"))">(value_of, R"((1, "a"))");
   example<"(1, i64(?))">(value_of, "any");
   example<"f32[2]">(value_of, "any");
@@ -142,7 +142,7 @@ TEST_CASE("An abstract has a value if every part of it is constant (A3)") {
   example<"(1, i64(?))">(abstract_of, "TypeError");
 }
 
-TEST_CASE("at takes a position counted from 0, or a key (V8, V10)") {
+TEST_CASE("at takes a position counted from 0, or a key") {
   example<"(7, 8), 1">(at, "8");
   example<"(7, 8), 2">(at, "IndexError");
   example<"(7, 8), -1">(at, "IndexError");
@@ -151,7 +151,7 @@ TEST_CASE("at takes a position counted from 0, or a key (V8, V10)") {
   example<R"({"a": 1}, "b")">(at, "KeyError");
 }
 
-TEST_CASE("erase says whether the position was there (V9)") {
+TEST_CASE("erase says whether the position was there") {
   example<"[7, 8, 9], 1">(erase, "([7, 9], true)");
   example<"[7], 1">(erase, "([7], false)");
   example<"{}, 0">(erase, "TypeError");
@@ -166,7 +166,7 @@ TEST_CASE("A question about an abstract is a constant where the answer is known"
   example<"f32[*]">(has_rank<1>, "bool(?)");
 }
 
-TEST_CASE("An int list is a constant i32 or i64, or a sequence of them (A13)") {
+TEST_CASE("An int list is a constant i32 or i64, or a sequence of them") {
   example<"3">(int_list_as_shape, "f32[3]");
   example<"[i32(2), 3]">(int_list_as_shape, "f32[2,3]");
   example<"()">(int_list_as_shape, "f32[]");
@@ -178,12 +178,12 @@ TEST_CASE("An int list is a constant i32 or i64, or a sequence of them (A13)") {
   example<"i64[1]{2}">(int_list_as_shape, "TypeError");
 }
 
-TEST_CASE("A list of sizes may hold 0 but no negative (A14)") {
+TEST_CASE("A list of sizes may hold 0 but no negative") {
   example<"(2, 0)">(int_list_as_shape, "f32[2,0]");
   example<"(2, -1)">(int_list_as_shape, "ValueError");
 }
 
-TEST_CASE("Operands share an allowed dtype, and mix kinds only on request (A15)") {
+TEST_CASE("Operands share an allowed dtype, and mix kinds only on request") {
   example<"f32[2], f32[3]">(number_dtype<kind_mixing::refused>, "f32[]");
   example<"f32[2], f32(?)">(number_dtype<kind_mixing::refused>, "TypeError");
   example<"f32[2], f32(?)">(number_dtype<kind_mixing::allowed>, "f32[]");

@@ -25,7 +25,7 @@ constexpr auto exactly = [](auto left, auto right) { return left == right; };
 constexpr auto approximately = [](auto left, auto right) { return approx_equal(left, right); };
 constexpr auto as_python = [](auto left, auto right) { return py_equal(left, right); };
 
-TEST_CASE("Equal values have the same kind and width (V2)") {
+TEST_CASE("Equal values have the same kind and width") {
   CHECK(compared<"i32(1)", "i32(1)">(exactly) == both);
   CHECK(compared<R"(refkey("w"))", R"(refkey("w"))">(exactly) == both);
   CHECK(compared<"none", "none">(exactly) == both);
@@ -40,14 +40,14 @@ TEST_CASE("Equal values have the same kind and width (V2)") {
   CHECK(compared<"U", "IO">(exactly) == neither);
 }
 
-TEST_CASE("Floats are equal when their bits are (V3)") {
+TEST_CASE("Floats are equal when their bits are") {
   CHECK(compared<"f32(inf)", "f32(inf)">(exactly) == both);
   CHECK(compared<"f32(nan)", "f32(nan)">(exactly) == both);
   CHECK(compared<"f32(0)", "f32(1e-7)">(exactly) == neither);
   CHECK(compared<"f32(0)", "f32(-0)">(exactly) == neither);
 }
 
-TEST_CASE("approx_equal allows less than an epsilon (V4)") {
+TEST_CASE("approx_equal allows less than an epsilon") {
   CHECK(compared<"f32(0)", "f32(1e-7)">(approximately) == both);
   CHECK(compared<"[f32(1e-7)]", "[f32(2e-7)]">(approximately) == both);
   CHECK(compared<"f32(0)", "f32(2e-7)">(approximately) == neither);
@@ -55,7 +55,7 @@ TEST_CASE("approx_equal allows less than an epsilon (V4)") {
   CHECK(compared<"f32(inf)", "f32(inf)">(approximately) == neither);
 }
 
-TEST_CASE("Compound values are equal part by part, in order (V5)") {
+TEST_CASE("Compound values are equal part by part, in order") {
   CHECK(compared<R"((1, ["a"]))", R"((1, ["a"]))">(exactly) == both);
   CHECK(compared<"i32[2]{7,7}", "i32[2]{7...}">(exactly) == both);
   CHECK(compared<"i32[0]{}", "i32[0]{7...}">(exactly) == both);
@@ -65,7 +65,7 @@ TEST_CASE("Compound values are equal part by part, in order (V5)") {
   CHECK(compared<R"({"a": 1, "b": 2})", R"({"b": 2, "a": 1})">(exactly) == neither);
 }
 
-TEST_CASE("py_equal compares numbers by their exact value (V6)") {
+TEST_CASE("py_equal compares numbers by their exact value") {
   CHECK(compared<"1", "f64(1)">(as_python) == both);
   CHECK(compared<"true", "u8(1)">(as_python) == both);
   CHECK(compared<"f32(0)", "f32(-0)">(as_python) == both);
@@ -79,7 +79,7 @@ TEST_CASE("py_equal compares numbers by their exact value (V6)") {
   CHECK(compared<"(1,)", "[1]">(as_python) == neither);
 }
 
-TEST_CASE("Abstracts are equal as descriptions (A1, A4)") {
+TEST_CASE("Abstracts are equal as descriptions") {
   CHECK(compared<"f32[?]", "f32[?]">(exactly) == both);
   CHECK(compared<"f32[B]", "f32[?]">(exactly) == neither);
   CHECK(compared<"f32(?)", "f32[]">(exactly) == neither);
@@ -87,7 +87,7 @@ TEST_CASE("Abstracts are equal as descriptions (A1, A4)") {
   CHECK(compared<"()", "tuple<...>">(exactly) == neither);
 }
 
-TEST_CASE("The hash is the same while compiling and at run time (V7)") {
+TEST_CASE("The hash is the same while compiling and at run time") {
   constexpr auto compiled = hash("slice(1, 5, 2)"_abs);
   CHECK(compiled == hash(parse("slice(1, 5, 2)")));
   CHECK(compiled != hash(parse("slice(5, 1, 2)")));
@@ -102,7 +102,7 @@ void check_texts(const std::string& plain, const std::string& dump) {
   CHECK(dump_text(parse(Notation.view())).c_str() == dump);
 }
 
-TEST_CASE("Values have MindSpore's plain and dump texts (V11)") {
+TEST_CASE("Values have MindSpore's plain and dump texts") {
   STATIC_REQUIRE(plain_text(constant<f32, 1.5F>{}) == "1.500000");
   check_texts<"true">("true", "Bool(1)");
   check_texts<"i64(3)">("3", "I64(3)");
@@ -120,7 +120,7 @@ TEST_CASE("Values have MindSpore's plain and dump texts (V11)") {
   check_texts<"[U, IO, none, any, type(f32)]">("[U, IO, None, AnyValue, Float32]", "[U, IO, None, AnyValue, Float32]");
 }
 
-TEST_CASE("A shape has an integer form (A2)") {
+TEST_CASE("A shape has an integer form") {
   CHECK(to_string(shape::from_ints({-1, 3}).value()) == "[?,3]");
   CHECK(to_string(shape::from_ints({-2}).value()) == "[*]");
   CHECK(shape::from_ints({-2, 3}).error().kind == error_kind::value);
