@@ -13,7 +13,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-RELEASE = "e10a467"
+RELEASE = "f040553"
 SKIPPED_STATUS = 77
 
 # The headers that the examples' build generated, and their models.
