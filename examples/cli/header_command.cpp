@@ -5,7 +5,7 @@
 #include <system_error>
 
 #include "commands.hpp"
-#include "foreshape/onnx/file/replacing_file.hpp"
+#include "foreshape/io/replacing_file.hpp"
 #include "foreshape/onnx/header.hpp"
 #include "foreshape/safetensors/header.hpp"
 #include "reports.hpp"
@@ -16,10 +16,10 @@ namespace {
 
 void write_file(const std::string& path, const std::string& contents) {
   try {
-    foreshape::detail::onnx::replacing_file target(path);
+    foreshape::detail::replacing_file target(path);
     target.write(contents);
     target.complete();
-  } catch (const foreshape::detail::onnx::unusable& problem) {
+  } catch (const foreshape::detail::unusable& problem) {
     throw std::runtime_error("cannot write " + path + ": " + problem.sentence.c_str());
   }
 }

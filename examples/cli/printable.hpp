@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "foreshape/core/dim/name.hpp"
-#include "foreshape/onnx/utf8.hpp"
+#include "foreshape/io/utf8.hpp"
 
 namespace cli {
 
@@ -12,7 +12,7 @@ namespace cli {
 inline std::string with_escapes(std::string_view source, bool (*is_escaped)(char32_t)) {
   foreshape::text shown;
   while (!source.empty()) {
-    const auto next = foreshape::detail::onnx::take_character(source);
+    const auto next = foreshape::detail::take_character(source);
     for (const char byte : next.bytes) {
       if (!next.is_valid || is_escaped(next.code)) {
         foreshape::detail::append_escaped_byte(shown, byte);

@@ -73,7 +73,7 @@ inline void check_saving(const foreshape::onnx::model& source, const foreshape::
     foreshape::detail::onnx::model_writer writer(parts_of(source).graphs, found,
                                                  foreshape::detail::onnx::staleness::shapes, nullptr);
     for (const std::string_view piece : writer.rewrite(parts_of(source).bytes)) saved += piece;
-  } catch (const foreshape::detail::onnx::unusable& problem) {
+  } catch (const foreshape::detail::unusable& problem) {
     return expect(!problem.sentence.empty(), "saving is refused without a reason");
   }
   const auto again = foreshape::onnx::model::try_from_bytes(saved);

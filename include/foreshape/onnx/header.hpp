@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "foreshape/onnx/cpp_syntax.hpp"
+#include "foreshape/io/cpp_syntax.hpp"
 #include "foreshape/onnx/report.hpp"
 #include "foreshape/onnx/values.hpp"
 #include "foreshape/rules/contract.hpp"
@@ -107,11 +107,11 @@ namespace foreshape::onnx {
 /// The text of a header that declares the inferred model as an op object called `name`, which may have namespaces, as
 /// in "models::resnet". It is a ValueError if C++ does not take that name, or if the report has errors.
 inline outcome<std::string> try_generate_header(const report& found, std::string_view name) {
-  text problem = detail::onnx::why_no_cpp_name(name);
+  text problem = detail::why_no_cpp_name(name);
   if (problem.empty()) problem = detail::onnx::why_no_contract(found);
   if (!problem.empty()) return refusal{error_kind::value, problem};
 
-  const std::string_view object = detail::onnx::unqualified(name);
+  const std::string_view object = detail::unqualified(name);
   const text body = detail::format_message(
       "struct {}_contract : foreshape::contract_format<{}> {\n"
       "  static constexpr line lines[] = {\n{}  };\n"
@@ -123,7 +123,7 @@ inline outcome<std::string> try_generate_header(const report& found, std::string
          "#pragma once\n\n"
          "#include <foreshape/foreshape.hpp>\n"
          "#include <foreshape/typed/imported_model.hpp>\n\n" +
-         detail::onnx::in_namespace_of(name, body);
+         detail::in_namespace_of(name, body);
 }
 
 /// `try_generate_header`, but throws `error`.

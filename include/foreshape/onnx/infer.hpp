@@ -18,7 +18,7 @@ inline outcome<report> try_infer(const model& source, const options& chosen = {}
     report found = detail::onnx::infer_model(graphs, inputs);
     if (!found.errors.empty()) found.errors[0].reason.message += detail::onnx::nearest_sizes(graphs, chosen).describe();
     return found;
-  } catch (const detail::onnx::unusable& problem) {
+  } catch (const detail::unusable& problem) {
     return refusal{error_kind::value, problem.sentence};
   }
 }

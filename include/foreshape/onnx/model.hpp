@@ -45,7 +45,7 @@ class model {
       loaded->path = path;
       loaded->read();
       return model(std::move(loaded));
-    } catch (const detail::onnx::unusable& problem) {
+    } catch (const detail::unusable& problem) {
       return refusal{error_kind::value,
                      detail::format_message("cannot read {}: {}", {path.string(), problem.sentence})};
     }
@@ -58,7 +58,7 @@ class model {
       loaded->bytes = bytes;
       loaded->read();
       return model(std::move(loaded));
-    } catch (const detail::onnx::unusable& problem) {
+    } catch (const detail::unusable& problem) {
       return refusal{error_kind::value, "cannot read the model: " + problem.sentence};
     }
   }

@@ -10,7 +10,7 @@
 #include <string_view>
 
 #include "foreshape/core/condition.hpp"
-#include "foreshape/onnx/utf8.hpp"
+#include "foreshape/io/utf8.hpp"
 
 namespace foreshape::detail::onnx {
 

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <system_error>
 
-#include "foreshape/onnx/file/replacing_file.hpp"
+#include "foreshape/io/replacing_file.hpp"
 #include "foreshape/onnx/inference/model_inference.hpp"
 #include "foreshape/onnx/model.hpp"
 #include "foreshape/onnx/proto/model_writer.hpp"
@@ -58,11 +58,11 @@ namespace foreshape::onnx {
 inline outcome<void> try_save(const model& source, const report& found, const std::filesystem::path& path) {
   try {
     detail::onnx::refuse_data_file(parts_of(source), path);
-    detail::onnx::replacing_file target(path);
+    detail::replacing_file target(path);
     detail::onnx::write_model(parts_of(source), found.chosen, [&](std::string_view part) { target.write(part); });
     target.complete();
     return {};
-  } catch (const detail::onnx::unusable& problem) {
+  } catch (const detail::unusable& problem) {
     return refusal{error_kind::value, detail::format_message("cannot write {}: {}", {path.string(), problem.sentence})};
   }
 }
@@ -71,10 +71,10 @@ inline outcome<void> try_save(const model& source, const report& found, const st
 inline outcome<void> try_save(const model& source, const report& found, std::ostream& out) {
   try {
     detail::onnx::write_model(parts_of(source), found.chosen, [&](std::string_view part) {
-      if (!(out << part).flush()) detail::onnx::give_up("the output does not take it");
+      if (!(out << part).flush()) detail::give_up("the output does not take it");
     });
     return {};
-  } catch (const detail::onnx::unusable& problem) {
+  } catch (const detail::unusable& problem) {
     return refusal{error_kind::value, "cannot write the model: " + problem.sentence};
   }
 }

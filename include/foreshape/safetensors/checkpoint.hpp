@@ -30,7 +30,7 @@ inline void add_file(checkpoint& whole, const std::filesystem::path& path) {
 }
 
 inline void add_shards(checkpoint& whole, const std::filesystem::path& index_path) {
-  const nlohmann::json index = parse_object(onnx::mapped_file(index_path).bytes(), "the index");
+  const nlohmann::json index = parse_object(mapped_file(index_path).bytes(), "the index");
   const auto places = index.find("weight_map");
   if (places == index.end() || !places->is_object()) give_up("the index has no \"weight_map\"");
   for (const auto& [name, place] : places->get_ref<const nlohmann::json::object_t&>()) {
@@ -40,13 +40,13 @@ inline void add_shards(checkpoint& whole, const std::filesystem::path& index_pat
       if (std::filesystem::path(shard).has_parent_path()) give_up("it must be in the folder of the index");
       if (whole.shards.insert(shard).second) add_file(whole, index_path.parent_path() / shard);
       if (!whole.tensors.contains(name)) give_up("it lacks {}", {quoted_name(name)});
-    } catch (const onnx::unusable& problem) {
+    } catch (const unusable& problem) {
       give_up("shard {}: {}", {quoted_name(shard), problem.sentence});
     }
   }
 }
 
-inline refusal unreadable(const std::filesystem::path& path, const onnx::unusable& problem) {
+inline refusal unreadable(const std::filesystem::path& path, const unusable& problem) {
   return {error_kind::value, format_message("cannot read {}: {}", {path.string(), problem.sentence})};
 }
 
@@ -58,7 +58,7 @@ inline outcome<checkpoint> open_checkpoint(const std::filesystem::path& path) {
     } else {
       add_file(whole, path);
     }
-  } catch (const onnx::unusable& problem) {
+  } catch (const unusable& problem) {
     return unreadable(path, problem);
   }
   return whole;

@@ -8,7 +8,7 @@
 #include <string>
 #include <string_view>
 
-#include "foreshape/onnx/cpp_syntax.hpp"
+#include "foreshape/io/cpp_syntax.hpp"
 #include "foreshape/safetensors/describe.hpp"
 
 namespace foreshape {
@@ -47,7 +47,7 @@ class type_writer {
 
   std::string field_type(const abstract& key, const abstract& value, const std::string& indent) {
     const std::string name = key.name();
-    return format_message("foreshape::field<{}, {}>", {onnx::cpp_literal(name), type_of(value, indent)});
+    return format_message("foreshape::field<{}, {}>", {cpp_literal(name), type_of(value, indent)});
   }
 
   std::string item_type(const abstract& item) {
@@ -70,12 +70,12 @@ namespace safetensors {
 /// The text of a header that declares what `describe(path)` gives as a type called `name`, which may have namespaces,
 /// as in "models::gpt2". It is a ValueError if C++ does not take that name.
 inline outcome<std::string> try_generate_header(const std::filesystem::path& path, std::string_view name) {
-  const text problem = detail::onnx::why_no_cpp_name(name);
+  const text problem = detail::why_no_cpp_name(name);
   if (!problem.empty()) return refusal{error_kind::value, problem};
   const outcome<abstract> described = try_describe(path);
   if (!described) return described.error();
 
-  const std::string_view alias = detail::onnx::unqualified(name);
+  const std::string_view alias = detail::unqualified(name);
   const std::string scope = std::string(alias) + "_layers";
   detail::safetensors::type_writer writer(scope);
   text body = detail::format_message("using {} = {};\n", {alias, writer.type_of(described.value(), "")});
@@ -86,7 +86,7 @@ inline outcome<std::string> try_generate_header(const std::filesystem::path& pat
   return "// The type of a safetensors checkpoint, written by `foreshape header`. Do not edit.\n"
          "#pragma once\n\n"
          "#include <foreshape/foreshape.hpp>\n\n" +
-         detail::onnx::in_namespace_of(name, body);
+         detail::in_namespace_of(name, body);
 }
 
 /// `try_generate_header`, but throws `error`.

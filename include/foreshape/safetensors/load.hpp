@@ -26,9 +26,9 @@ using state_dict = std::map<std::string, raw_tensor>;
 namespace detail::safetensors {
 
 /// The mapping is private, so a write copies its page and never reaches the file.
-inline void allow_writing(const onnx::mapped_file& file) {
+inline void allow_writing(const mapped_file& file) {
   const std::string_view bytes = file.bytes();
-  if (::mprotect(const_cast<char*>(bytes.data()), bytes.size(), PROT_READ | PROT_WRITE) != 0) onnx::refuse_with_errno();
+  if (::mprotect(const_cast<char*>(bytes.data()), bytes.size(), PROT_READ | PROT_WRITE) != 0) refuse_with_errno();
 }
 
 inline raw_tensor as_raw(const std::string& name, const stored_tensor& stored) {
@@ -50,13 +50,13 @@ inline raw_tensor as_raw(const std::string& name, const stored_tensor& stored) {
 inline outcome<foreshape::safetensors::state_dict> raw_tensors(const checkpoint& whole,
                                                                const std::filesystem::path& path) {
   foreshape::safetensors::state_dict all;
-  std::set<const onnx::mapped_file*> writable;
+  std::set<const mapped_file*> writable;
   try {
     for (const auto& [name, stored] : whole.tensors) {
       if (writable.insert(stored.file.get()).second) allow_writing(*stored.file);
       all.emplace(name, as_raw(name, stored));
     }
-  } catch (const onnx::unusable& problem) {
+  } catch (const unusable& problem) {
     return unreadable(path, problem);
   }
   for (const auto& [dropped, kept] : whole.tied) all.emplace(dropped, all.at(kept));

@@ -17,13 +17,11 @@
 #include <utility>
 #include <vector>
 
-#include "foreshape/onnx/file/mapped_file.hpp"
+#include "foreshape/io/mapped_file.hpp"
 #include "foreshape/rules/contract.hpp"
 #include "foreshape/typed/buffer_sizes.hpp"
 
 namespace foreshape::detail::safetensors {
-
-using onnx::give_up;
 
 static_assert(std::endian::native == std::endian::little, "safetensors files are mapped, and they are little-endian");
 
@@ -32,7 +30,7 @@ inline constexpr std::uint64_t max_header_size = 100'000'000;
 
 struct stored_tensor {
   tensor_info info;
-  std::shared_ptr<onnx::mapped_file> file;
+  std::shared_ptr<mapped_file> file;
   /// Counted from the start of the file.
   std::size_t offset = 0;
   std::size_t byte_count = 0;
@@ -124,7 +122,7 @@ inline void check_coverage(const stored_tensors& tensors, std::size_t data_start
 
 /// Reads the header alone. Throws `unusable`.
 inline file_contents read_file(const std::filesystem::path& path) {
-  const auto file = std::make_shared<onnx::mapped_file>(path);
+  const auto file = std::make_shared<mapped_file>(path);
   const std::string_view bytes = file->bytes();
   std::uint64_t header_size = 0;
   if (bytes.size() < sizeof header_size) give_up("it is truncated: it has only {} bytes", {bytes.size()});

@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "foreshape/onnx/file/mapped_file.hpp"
+#include "foreshape/io/mapped_file.hpp"
 
 namespace foreshape::detail::onnx {
 

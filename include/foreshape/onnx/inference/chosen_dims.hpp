@@ -9,8 +9,8 @@
 #include <string>
 #include <string_view>
 
+#include "foreshape/io/unusable.hpp"
 #include "foreshape/onnx/options.hpp"
-#include "foreshape/onnx/unusable.hpp"
 
 namespace foreshape::detail::onnx {
 

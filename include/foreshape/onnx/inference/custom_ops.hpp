@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
+#include "foreshape/io/unusable.hpp"
 #include "foreshape/onnx/inference/model_graphs.hpp"
 #include "foreshape/onnx/inference/wording.hpp"
 #include "foreshape/onnx/options.hpp"
-#include "foreshape/onnx/unusable.hpp"
 #include "foreshape/onnx/value_call.hpp"
 #include "foreshape/rules/signature.hpp"
 

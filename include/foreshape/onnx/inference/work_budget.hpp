@@ -10,10 +10,10 @@
 
 #include "foreshape/abstract/abstract.hpp"
 #include "foreshape/core/dim/work.hpp"
+#include "foreshape/io/unusable.hpp"
 #include "foreshape/onnx/inference/formula_memo.hpp"
 #include "foreshape/onnx/limits.hpp"
 #include "foreshape/onnx/proto/messages.hpp"
-#include "foreshape/onnx/unusable.hpp"
 
 namespace foreshape::detail::onnx {
 

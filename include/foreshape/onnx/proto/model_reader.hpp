@@ -11,8 +11,8 @@
 #include <utility>
 #include <vector>
 
+#include "foreshape/io/mapped_file.hpp"
 #include "foreshape/onnx/file/foreign_formats.hpp"
-#include "foreshape/onnx/file/mapped_file.hpp"
 #include "foreshape/onnx/limits.hpp"
 #include "foreshape/onnx/proto/field_reader.hpp"
 #include "foreshape/onnx/proto/messages.hpp"

@@ -8,9 +8,9 @@
 #include <string>
 #include <string_view>
 
+#include "foreshape/io/unusable.hpp"
 #include "foreshape/onnx/limits.hpp"
 #include "foreshape/onnx/proto/field_reader.hpp"
-#include "foreshape/onnx/unusable.hpp"
 
 namespace foreshape::detail::onnx {
 

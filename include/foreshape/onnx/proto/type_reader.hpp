@@ -7,10 +7,10 @@
 #include <functional>
 #include <string_view>
 
+#include "foreshape/io/unusable.hpp"
 #include "foreshape/onnx/attribute.hpp"
 #include "foreshape/onnx/limits.hpp"
 #include "foreshape/onnx/proto/field_reader.hpp"
-#include "foreshape/onnx/unusable.hpp"
 #include "foreshape/onnx/values.hpp"
 
 namespace foreshape::detail::onnx {

@@ -9,7 +9,7 @@
 
 #include "foreshape/core/message.hpp"
 
-namespace foreshape::detail::onnx {
+namespace foreshape::detail {
 
 /// A string literal with exactly these bytes. It is printable ASCII, so no source encoding or warning can touch it.
 inline std::string cpp_literal(std::string_view bytes) {
@@ -70,4 +70,4 @@ inline std::string in_namespace_of(std::string_view name, const text& declaratio
   return format_message("namespace {} {\n\n{}\n}  // namespace {}\n", {scope, declarations, scope});
 }
 
-}  // namespace foreshape::detail::onnx
+}  // namespace foreshape::detail

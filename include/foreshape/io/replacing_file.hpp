@@ -13,9 +13,9 @@
 #include <string_view>
 #include <system_error>
 
-#include "foreshape/onnx/file/mapped_file.hpp"
+#include "foreshape/io/mapped_file.hpp"
 
-namespace foreshape::detail::onnx {
+namespace foreshape::detail {
 
 /// Writes beside a file and takes its place only when complete, so that a failure leaves everything as it was.
 class replacing_file {
@@ -74,4 +74,4 @@ class replacing_file {
   bool is_complete_ = false;
 };
 
-}  // namespace foreshape::detail::onnx
+}  // namespace foreshape::detail

@@ -5,7 +5,7 @@
 
 #include "foreshape/core/message.hpp"
 
-namespace foreshape::detail::onnx {
+namespace foreshape::detail {
 
 /// Thrown for a file or an option that cannot be used. The public functions turn it into a refusal.
 struct unusable : std::exception {
@@ -19,4 +19,4 @@ struct unusable : std::exception {
   throw unusable(format_message(pattern, parts));
 }
 
-}  // namespace foreshape::detail::onnx
+}  // namespace foreshape::detail

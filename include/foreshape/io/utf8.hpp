@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <string_view>
 
-namespace foreshape::detail::onnx {
+namespace foreshape::detail {
 
 /// A character of UTF-8, or one byte that belongs to none.
 struct utf8_character {
@@ -36,4 +36,4 @@ inline utf8_character take_character(std::string_view& rest) {
   return taken;
 }
 
-}  // namespace foreshape::detail::onnx
+}  // namespace foreshape::detail

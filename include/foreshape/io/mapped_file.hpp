@@ -12,9 +12,9 @@
 #include <string_view>
 #include <system_error>
 
-#include "foreshape/onnx/unusable.hpp"
+#include "foreshape/io/unusable.hpp"
 
-namespace foreshape::detail::onnx {
+namespace foreshape::detail {
 
 [[noreturn]] inline void refuse_with_errno() {
   give_up("{}", {std::generic_category().message(errno)});
@@ -72,4 +72,4 @@ class mapped_file {
   std::size_t size_ = 0;
 };
 
-}  // namespace foreshape::detail::onnx
+}  // namespace foreshape::detail
