@@ -147,8 +147,6 @@ class tensor_list {
   [[nodiscard]] constexpr std::int64_t length() const { return length_; }
   /// All slots in order, with neighbours that are alike put together.
   [[nodiscard]] constexpr array_view<list_slots> slot_runs() const { return slots_; }
-  /// `slot_runs` by a name that Qt takes for a macro.
-  [[nodiscard]] constexpr array_view<list_slots> slots() const { return slots_; }
 
   /// The one slot at `position`. Outside the list it is not set.
   [[nodiscard]] constexpr list_slots slot(std::int64_t position) const {

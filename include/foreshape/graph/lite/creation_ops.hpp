@@ -82,10 +82,13 @@ constexpr void one_hot(rule_context& check, node_call& call) {
 }
 
 inline constexpr builtin creation_ops[] = {
-    {"Shape", direct<shape_of>},        {"Zeros", direct<make_zeros>},
-    {"zeros", direct<make_zeros>},      {"ZerosLike", adapted<rules::tensor_like>},
-    {"Fill", adapted<fill>, {"shape"}}, {"ConstantOfShape", direct<constant_of_shape>},
-    {"Range", direct<range>},           {"OneHot", direct<one_hot>},
+    {"Shape", direct<shape_of>},
+    {"Zeros", direct<make_zeros>},
+    {"ZerosLike", adapted<rules::tensor_like>},
+    {"Fill", adapted<fill>, {"shape"}},
+    {"ConstantOfShape", direct<constant_of_shape>},
+    {"Range", direct<range>},
+    {"OneHot", direct<one_hot>},
 };
 
 }  // namespace foreshape::detail::lite

@@ -46,7 +46,6 @@ inline constexpr builtin state_ops[] = {
     {"Adam", direct<adam>},
     {"Load", direct<load>},
     {"Assign", direct<assign_value>},
-    {"assign", direct<assign_value>},
 };
 
 }  // namespace foreshape::detail::lite
