@@ -43,6 +43,7 @@ need_test_packages() {
   need_library CLI11 libcli11-dev CLI/CLI.hpp
   need_library nlohmann/json nlohmann-json3-dev nlohmann/json.hpp
   need_library Eigen libeigen3-dev eigen3/Eigen/Core
+  need_library xsimd libxsimd-dev xsimd/xsimd.hpp
   need_library xtensor libxtensor-dev xtensor
 }
 

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstddef>
+
+#include "foreshape/kernels/sizes.hpp"
+
+namespace foreshape::detail::kernels {
+
+/// Visits a shape in row-major order, a row at a time, in `Count` tensors that each have their own strides. Axes that
+/// follow on in all of them are merged, so rows are as long as can be. An empty shape has no rows.
+///
+///     for (row_walk<2> row(sizes, {to_strides, from_strides}); row; ++row) {
+///       for (index i = 0; i < row.length; ++i) to[row.offset[0] + i * row.step[0]] = ...
+///     }
+template <std::size_t Count>
+class row_walk {
+ public:
+  index length = 1;
+  /// Of the row's first element, in each tensor.
+  index offset[Count] = {};
+  /// From one element of the row to the next, in each tensor.
+  index step[Count] = {};
+
+  constexpr row_walk(const per_axis& sizes, const per_axis (&strides)[Count]) {
+    for (int axis = sizes.rank; axis-- > 0;) {
+      if (sizes[axis] == 0) is_done_ = true;
+      if (sizes[axis] <= 1) continue;
+      bool follows_on = rank_ > 0;
+      for (std::size_t i = 0; follows_on && i < Count; ++i) {
+        follows_on = strides[i][axis] == axes_[rank_ - 1].stride[i] * axes_[rank_ - 1].size;
+      }
+      if (follows_on) {
+        axes_[rank_ - 1].size *= sizes[axis];
+        continue;
+      }
+      merged_axis& added = axes_[rank_++];
+      added.size = sizes[axis];
+      added.position = 0;
+      for (std::size_t i = 0; i < Count; ++i) added.stride[i] = strides[i][axis];
+    }
+    if (rank_ == 0) return;
+    length = axes_[0].size;
+    for (std::size_t i = 0; i < Count; ++i) step[i] = axes_[0].stride[i];
+  }
+
+  constexpr explicit operator bool() const { return !is_done_; }
+
+  constexpr row_walk& operator++() {
+    for (int at = 1; at < rank_; ++at) {
+      merged_axis& axis = axes_[at];
+      for (std::size_t i = 0; i < Count; ++i) offset[i] += axis.stride[i];
+      if (++axis.position < axis.size) return *this;
+      for (std::size_t i = 0; i < Count; ++i) offset[i] -= axis.stride[i] * axis.size;
+      axis.position = 0;
+    }
+    is_done_ = true;
+    return *this;
+  }
+
+ private:
+  struct merged_axis {
+    index size;
+    index position;
+    index stride[Count];
+  };
+
+  /// The innermost first.
+  merged_axis axes_[max_rank];
+  int rank_ = 0;
+  bool is_done_ = false;
+};
+
+}  // namespace foreshape::detail::kernels
