@@ -20,6 +20,10 @@ struct backend_for {};
 
 namespace detail {
 
+/// The backend of a type that `backend_for` is not specialised for. Users' own backends thus come first.
+template <class Real>
+struct fallback_backend_for {};
+
 /// The backend of a tensor, or of the tensors in a map, a range or a tuple.
 template <class Real>
 auto find_backend() {
@@ -27,6 +31,8 @@ auto find_backend() {
     return backend_for<Real>{};
   } else if constexpr (holds_data<Real>) {
     return mp11::mp_identity<typename operand_parts<Real>::backend>{};
+  } else if constexpr (requires { typename fallback_backend_for<Real>::type; }) {
+    return fallback_backend_for<Real>{};
   } else if constexpr (keyed_range<Real>) {
     return find_backend<decltype(as_state_map(std::declval<Real>()))>();
   } else if constexpr (state_map<Real>) {

@@ -73,6 +73,12 @@ class data_matcher {
     if (check.failed()) report("", check.reason().kind, check.reason().message);
   }
 
+  /// -1 while nothing has told it.
+  std::int64_t size_so_far(const name_token& name) {
+    std::int64_t size = 0;
+    return solver_.names.find(name_key(name.spelling), size) ? size : -1;
+  }
+
   std::int64_t size_of(const name_token& name) {
     std::int64_t size = 0;
     if (!solver_.names.find(name_key(name.spelling), size)) {

@@ -13,6 +13,7 @@
 #include <vector>
 
 #include "foreshape/data/data_matcher.hpp"
+#include "foreshape/data/flat_sizes.hpp"
 #include "foreshape/data/leaf_paths.hpp"
 #include "foreshape/data/raw_tensor.hpp"
 #include "foreshape/data/routing.hpp"
@@ -46,10 +47,15 @@ inline constexpr bool is_checkable<ref_tensor<Key, Tensor>> = is_checkable<Tenso
 template <class Tensor>
 inline constexpr bool is_checkable<unknown_ref<Tensor>> = is_checkable<Tensor>;
 
-/// A part of `Whole`, which may be moved from if the whole is a temporary. A backend then keeps it alive.
+/// A view, such as a span, lets its items be written even where it is const.
+template <class Range>
+concept views_items = requires(const Range& range) { *range.begin() = std::move(*range.begin()); };
+
+/// A part of `Whole`, which may be moved from if the whole is a temporary that owns it.
 template <class Whole, class Part>
 constexpr decltype(auto) part_of(Part& part) {
-  return static_cast<std::conditional_t<std::is_lvalue_reference_v<Whole>, Part&, Part&&>>(part);
+  constexpr bool is_lent = std::is_lvalue_reference_v<Whole> || views_items<std::remove_cvref_t<Whole>>;
+  return static_cast<std::conditional_t<is_lent, Part&, Part&&>>(part);
 }
 
 template <class Backend>
@@ -71,9 +77,14 @@ struct data_reader {
         inspect<T>(path, real);
         matcher.conclude(heading);
       }
-      data_t<T, Backend> data = Backend::template hold<tensor_of<T>>(std::forward<Real>(real));
-      if (is_whole(path, data)) matcher.match<tensor_of<T>>(path, Backend::dtype_of(data), Backend::sizes_of(data));
-      return data;
+      if constexpr (requires { requires Backend::template is_flat<source>; }) {
+        const auto sizes = match_count(tensor_of<T>{}, matcher, path, std::size(real));
+        return Backend::template hold<tensor_of<T>>(std::forward<Real>(real), sizes);
+      } else {
+        data_t<T, Backend> data = Backend::template hold<tensor_of<T>>(std::forward<Real>(real));
+        if (is_whole(path, data)) matcher.match<tensor_of<T>>(path, Backend::dtype_of(data), Backend::sizes_of(data));
+        return data;
+      }
     } else if constexpr (is_scalar_leaf<T>) {
       return data_t<T, Backend>{real};
     } else if constexpr (is_sequence_leaf<T>) {

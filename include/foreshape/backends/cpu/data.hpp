@@ -1,0 +1,74 @@
+#pragma once
+
+// What a value on the CPU backend holds.
+
+#include <array>
+#include <concepts>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "foreshape/backends/cpu/memory.hpp"
+
+namespace foreshape {
+
+/// Read-only elements in row-major order without gaps, and their sizes. It keeps the elements alive unless they are
+/// borrowed, and copies share them. It is a contiguous range, so `std::span(y.data())` views it.
+template <class Element, std::size_t Rank>
+class cpu_data {
+ public:
+  using value_type = Element;
+  using sizes_type = std::array<std::int64_t, Rank>;
+
+  /// New elements of these sizes, which `write(Element*)` must set. This is how a kernel makes its result.
+  template <std::invocable<Element*> Write>
+  cpu_data(const sizes_type& sizes, Write&& write) : cpu_data(sizes) {
+    std::forward<Write>(write)(const_cast<Element*>(first_));
+  }
+
+  /// For the library's own use: new elements that are not set yet.
+  explicit cpu_data(const sizes_type& sizes)
+      : first_(static_cast<Element*>(detail::cpu::allocate_elements(sizes, sizeof(Element), owner_))), sizes_(sizes) {}
+
+  /// For the library's own use.
+  cpu_data(const Element* first, const sizes_type& sizes, detail::cpu::keeper owner)
+      : owner_(std::move(owner)), first_(first), sizes_(sizes) {}
+
+  [[nodiscard]] const Element* data() const { return first_; }
+  [[nodiscard]] const Element* begin() const { return first_; }
+  [[nodiscard]] const Element* end() const { return first_ + size(); }
+
+  /// The count of the elements.
+  [[nodiscard]] std::size_t size() const {
+    std::size_t count = 1;
+    for (const std::int64_t size : sizes_) count *= static_cast<std::size_t>(size);
+    return count;
+  }
+
+  [[nodiscard]] const sizes_type& sizes() const { return sizes_; }
+  [[nodiscard]] static constexpr std::size_t rank() { return Rank; }
+  [[nodiscard]] std::int64_t extent(std::size_t axis) const { return sizes_[axis]; }
+
+  /// The element at a position in row-major order, which is not checked.
+  const Element& operator[](std::size_t position) const { return first_[position]; }
+
+  /// The element at one index for each axis. They are not checked.
+  template <std::integral... Indices>
+    requires(sizeof...(Indices) == Rank)
+  const Element& operator()(Indices... indices) const {
+    std::int64_t position = 0;
+    [[maybe_unused]] std::size_t axis = 0;
+    ((position = position * sizes_[axis++] + static_cast<std::int64_t>(indices)), ...);
+    return first_[position];
+  }
+
+  /// For the library's own use.
+  friend const detail::cpu::keeper& keeper_of(const cpu_data& held) { return held.owner_; }
+
+ private:
+  detail::cpu::keeper owner_;
+  const Element* first_;
+  sizes_type sizes_;
+};
+
+}  // namespace foreshape

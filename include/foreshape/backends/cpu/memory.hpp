@@ -1,0 +1,211 @@
+#pragma once
+
+// The memory of results and of scratch space. Each thread keeps the blocks that it frees and uses them again, since
+// glibc would hand them back to the system, and their pages would then fault in the next call.
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <new>
+#include <span>
+#include <utility>
+
+#include "foreshape/core/error.hpp"
+
+// AddressSanitizer is told which bytes of a block are in use. g++ has a macro for it, and clang a feature.
+#if defined(__SANITIZE_ADDRESS__)
+#define FORESHAPE_DETAIL_HAS_ASAN
+#elif defined(__has_feature)
+#if __has_feature(address_sanitizer)
+#define FORESHAPE_DETAIL_HAS_ASAN
+#endif
+#endif
+#ifdef FORESHAPE_DETAIL_HAS_ASAN
+#include <sanitizer/asan_interface.h>
+#endif
+
+namespace foreshape::detail::cpu {
+
+/// A cache line, and the widest vector.
+inline constexpr std::size_t block_alignment = 64;
+
+/// Only the first `used` of `size` bytes may be touched.
+inline void mark_used([[maybe_unused]] void* first, [[maybe_unused]] std::size_t used,
+                      [[maybe_unused]] std::size_t size) {
+#ifdef FORESHAPE_DETAIL_HAS_ASAN
+  __asan_poison_memory_region(first, size);
+  __asan_unpoison_memory_region(first, used);
+#endif
+}
+
+/// One thread's free blocks, in a list for each size. It has no destructor, so that values may outlive their thread.
+class block_cache {
+ public:
+  static constexpr std::size_t most_bytes = std::size_t{64} << 20U;
+
+  [[gnu::noinline]] void* take(std::size_t bytes) {
+    if (bytes > most_bytes) return ::operator new(bytes, std::align_val_t{block_alignment});
+    const auto [list, size] = class_of(bytes);
+    void* block = lists_[list];
+    if (block != nullptr) {
+      lists_[list] = lists_[list]->next;
+      room_ += size;
+    } else {
+      block = ::operator new(size, std::align_val_t{block_alignment});
+    }
+    mark_used(block, bytes, size);
+    return block;
+  }
+
+  /// `bytes` is what the block was taken with, on any thread.
+  [[gnu::noinline]] void give_back(void* block, std::size_t bytes) noexcept {
+    if (bytes > most_bytes || is_closed_) return ::operator delete(block, std::align_val_t{block_alignment});
+    const auto [list, size] = class_of(bytes);
+    if (size > room_) make_room();
+    mark_used(block, sizeof(free_block), size);
+    lists_[list] = ::new (block) free_block{lists_[list]};
+    room_ -= size;
+  }
+
+ private:
+  struct free_block {
+    free_block* next;
+  };
+
+  struct size_class {
+    std::size_t list;
+    std::size_t size;
+  };
+
+  struct closer {
+    block_cache& cache;
+    ~closer() {
+      cache.free_all();
+      cache.is_closed_ = true;
+    }
+  };
+
+  /// There are four sizes for each doubling, so a cache that grows by a token mostly gets its old block.
+  static constexpr size_class class_of(std::size_t bytes) {
+    const std::size_t last = (bytes < block_alignment ? block_alignment : bytes) - 1;
+    const auto shift = static_cast<std::size_t>(std::bit_width(last >> 3U));
+    return {4 * shift + (last >> shift), ((last >> shift) + 1) << shift};
+  }
+
+  void free_all() noexcept {
+    for (free_block*& list : lists_) {
+      while (list != nullptr) ::operator delete(std::exchange(list, list->next), std::align_val_t{block_alignment});
+    }
+  }
+
+  /// Also comes before a thread's first block is kept. Starting anew drops the sizes that are no longer in use.
+  [[gnu::cold]] void make_room() noexcept {
+    thread_local const closer at_thread_exit{*this};
+    free_all();
+    room_ = most_bytes;
+  }
+
+  free_block* lists_[4 * std::bit_width(most_bytes)]{};
+  std::size_t room_ = 0;
+  bool is_closed_ = false;
+};
+
+inline constinit thread_local block_cache blocks;
+
+/// Keeps elements alive, or is empty if they are borrowed. It is a `shared_ptr` whose code is not repeated in every op.
+class keeper {
+ public:
+  keeper() noexcept : owner_() {}
+  explicit keeper(std::shared_ptr<const void> owner) noexcept : owner_(owner != nullptr ? std::move(owner) : nullptr) {}
+  keeper(keeper&& other) noexcept : owner_(std::move(other.owner_)) {}
+  [[gnu::noinline]] keeper(const keeper& other) noexcept : owner_(other.owner_) {}
+
+  keeper& operator=(keeper other) noexcept {
+    owner_.swap(other.owner_);
+    return *this;
+  }
+
+  ~keeper() {
+    if (owner_ != nullptr) release();
+  }
+
+ private:
+  [[gnu::noinline]] void release() noexcept { owner_.~shared_ptr(); }
+
+  union {
+    std::shared_ptr<const void> owner_;
+  };
+};
+
+/// Puts the count of a `shared_ptr` at the start of the block that has its elements.
+template <class Count>
+struct count_in_block {
+  using value_type = Count;
+
+  void* block;
+  std::size_t bytes;
+
+  count_in_block(void* first, std::size_t size) : block(first), bytes(size) {}
+
+  template <class Other>
+  count_in_block(const count_in_block<Other>& other) : block(other.block), bytes(other.bytes) {}
+
+  Count* allocate(std::size_t) {
+    static_assert(sizeof(Count) <= block_alignment);
+    return static_cast<Count*>(block);
+  }
+
+  void deallocate(Count*, std::size_t) noexcept { blocks.give_back(block, bytes); }
+
+  friend bool operator==(const count_in_block&, const count_in_block&) = default;
+};
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_bytes() {
+  throw_error({error_kind::value, "a tensor of these sizes has more bytes than memory can have"});
+}
+
+/// The bytes of a tensor. Throws if they cannot be counted.
+inline std::size_t bytes_of(std::span<const std::int64_t> sizes, std::size_t element_size) {
+  auto bytes = static_cast<std::ptrdiff_t>(element_size);
+  bool overflows = false;
+  for (const std::int64_t size : sizes) {
+    if (size == 0) return 0;
+    overflows = size < 0 || __builtin_mul_overflow(bytes, size, &bytes) || overflows;
+  }
+  if (overflows) refuse_bytes();
+  return static_cast<std::size_t>(bytes);
+}
+
+/// Uninitialised memory for a tensor, which `owner` then keeps.
+[[gnu::noinline]] inline void* allocate_elements(std::span<const std::int64_t> sizes, std::size_t element_size,
+                                                 keeper& owner) {
+  const std::size_t bytes = block_alignment + bytes_of(sizes, element_size);
+  void* const block = blocks.take(bytes);
+  void* const first = static_cast<std::byte*>(block) + block_alignment;
+  owner = keeper({first, [](const void*) {}, count_in_block<std::byte>(block, bytes)});
+  return first;
+}
+
+/// Uninitialised space for a kernel to work in, for as long as this object lives.
+template <class Element>
+class scratch {
+ public:
+  explicit scratch(std::int64_t count)
+      : bytes_(bytes_of({&count, 1}, sizeof(Element))), block_(bytes_ == 0 ? nullptr : blocks.take(bytes_)) {}
+
+  scratch(const scratch&) = delete;
+  scratch& operator=(const scratch&) = delete;
+
+  ~scratch() {
+    if (block_ != nullptr) blocks.give_back(block_, bytes_);
+  }
+
+  [[nodiscard]] Element* data() const { return static_cast<Element*>(block_); }
+
+ private:
+  std::size_t bytes_;
+  void* block_;
+};
+
+}  // namespace foreshape::detail::cpu
