@@ -8,6 +8,7 @@
 // It comes first so that a compile error shows the shortest include chain.
 #include "foreshape/typed/op.hpp"
 
+#include "foreshape/typed/always.hpp"
 #include "foreshape/typed/detail/long_dict.hpp"
 #include "foreshape/typed/expect.hpp"
 #include "foreshape/typed/fixed_point.hpp"

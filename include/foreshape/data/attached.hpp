@@ -118,6 +118,11 @@ struct description_of<attached<Description, Backend, Known...>> : without_condit
 template <class Description, class Backend, class... Known>
 struct without_conditions<attached<Description, Backend, Known...>> : without_conditions<Description> {};
 
+template <class Description, class Backend, class... Known>
+struct known_of<attached<Description, Backend, Known...>> {
+  using type = typename operand_parts<attached<Description, Backend, Known...>>::seen;
+};
+
 template <class Description, class Backend, class Known>
 using attached_with = mp11::mp_rename<mp11::mp_push_front<Known, Description, Backend>, attached>;
 

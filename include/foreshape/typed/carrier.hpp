@@ -1,6 +1,6 @@
 #pragma once
 
-// Where values that hold real data enter an op. All that acts on them is in backends/attach.hpp.
+// Where values that hold real data enter an op. All that acts on them is in data/.
 
 #include <type_traits>
 
@@ -14,6 +14,15 @@ template <class T>
 struct description_of {
   using type = T;
 };
+
+template <class T>
+struct known_of {
+  using type = T;
+};
+
+/// All that a rule knows of a value: for one with data, its description with the conditions and the ranges.
+template <class T>
+using known_t = typename known_of<T>::type;
 
 /// A call of which some operand `holds_data`. It has the result's `type`, which may be `refused<...>`, and `run`.
 template <class Op, class... Operands>
