@@ -59,17 +59,30 @@ constexpr abstract expect_or_carry(rule_context& check, const abstract& actual, 
 
 }  // namespace detail::rules
 
+namespace detail {
+
+/// It leaves no condition, so its result may be discarded.
+struct expect_op : op<"expect", rules::expect> {
+  template <class... Operands>
+  constexpr auto operator()(const Operands&... operands) const ->
+      typename result<answer_t<basic_op, Operands...>>::type {
+    return basic_op::operator()(operands...);
+  }
+};
+
 /// A plain `expect` refuses even a `?` for a number, in both forms. So its `checked` form has a rule of its own.
 template <>
-struct detail::checked_form<op<"expect", detail::rules::expect>> {
+struct checked_form<expect_op> {
   using type = basic_op<false, "expect", rules::expect_or_carry>;
 };
+
+}  // namespace detail
 
 namespace ops {
 
 /// `expect(y, tensor<f32, B, 10>{})` gives `y`, or refuses with a sentence that shows both, as `static_assert` cannot.
 /// `checked(expect)` carries an equality of dims that it cannot prove as a condition.
-inline constexpr op<"expect", detail::rules::expect> expect{};
+inline constexpr detail::expect_op expect{};
 
 }  // namespace ops
 }  // namespace foreshape

@@ -124,7 +124,7 @@ struct basic_op {
 
   /// The only overload, since with a second for the run-time form a wrong typed call would convert and compile.
   template <class... Operands>
-  constexpr auto operator()([[maybe_unused]] const Operands&... operands) const ->
+  [[nodiscard]] constexpr auto operator()([[maybe_unused]] const Operands&... operands) const ->
       typename result<answer_t<basic_op, Operands...>>::type {
     if constexpr ((holds_data<Operands> || ...)) {
       return data_call<basic_op, Operands...>::run(operands...);

@@ -68,7 +68,7 @@ bool operator==(const Left&, Right) = delete;  // == and != compare descriptions
 /// `add`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator+(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator+(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(add), Left, Right>>::type {
   return add(detail::as_operand(left), detail::as_operand(right));
 }
@@ -76,7 +76,7 @@ constexpr auto operator+(const Left& left, const Right& right) ->
 /// `sub`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator-(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator-(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(sub), Left, Right>>::type {
   return sub(detail::as_operand(left), detail::as_operand(right));
 }
@@ -84,7 +84,7 @@ constexpr auto operator-(const Left& left, const Right& right) ->
 /// `mul`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator*(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator*(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(mul), Left, Right>>::type {
   return mul(detail::as_operand(left), detail::as_operand(right));
 }
@@ -92,7 +92,7 @@ constexpr auto operator*(const Left& left, const Right& right) ->
 /// `div`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator/(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator/(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(div), Left, Right>>::type {
   return div(detail::as_operand(left), detail::as_operand(right));
 }
@@ -100,7 +100,7 @@ constexpr auto operator/(const Left& left, const Right& right) ->
 /// `remainder`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator%(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator%(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(remainder), Left, Right>>::type {
   return remainder(detail::as_operand(left), detail::as_operand(right));
 }
@@ -108,7 +108,7 @@ constexpr auto operator%(const Left& left, const Right& right) ->
 /// `lt`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator<(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator<(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(lt), Left, Right>>::type {
   return lt(detail::as_operand(left), detail::as_operand(right));
 }
@@ -116,7 +116,7 @@ constexpr auto operator<(const Left& left, const Right& right) ->
 /// `le`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator<=(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator<=(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(le), Left, Right>>::type {
   return le(detail::as_operand(left), detail::as_operand(right));
 }
@@ -124,7 +124,7 @@ constexpr auto operator<=(const Left& left, const Right& right) ->
 /// `gt`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator>(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator>(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(gt), Left, Right>>::type {
   return gt(detail::as_operand(left), detail::as_operand(right));
 }
@@ -132,7 +132,7 @@ constexpr auto operator>(const Left& left, const Right& right) ->
 /// `ge`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator>=(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator>=(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(ge), Left, Right>>::type {
   return ge(detail::as_operand(left), detail::as_operand(right));
 }
@@ -140,7 +140,7 @@ constexpr auto operator>=(const Left& left, const Right& right) ->
 /// `bitwise_and`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator&(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator&(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(bitwise_and), Left, Right>>::type {
   return bitwise_and(detail::as_operand(left), detail::as_operand(right));
 }
@@ -148,7 +148,7 @@ constexpr auto operator&(const Left& left, const Right& right) ->
 /// `bitwise_or`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator|(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator|(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(bitwise_or), Left, Right>>::type {
   return bitwise_or(detail::as_operand(left), detail::as_operand(right));
 }
@@ -156,7 +156,7 @@ constexpr auto operator|(const Left& left, const Right& right) ->
 /// `bitwise_xor`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator^(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator^(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(bitwise_xor), Left, Right>>::type {
   return bitwise_xor(detail::as_operand(left), detail::as_operand(right));
 }
@@ -164,7 +164,7 @@ constexpr auto operator^(const Left& left, const Right& right) ->
 /// `bitwise_left_shift`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator<<(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator<<(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(bitwise_left_shift), Left, Right>>::type {
   return bitwise_left_shift(detail::as_operand(left), detail::as_operand(right));
 }
@@ -172,21 +172,21 @@ constexpr auto operator<<(const Left& left, const Right& right) ->
 /// `bitwise_right_shift`.
 template <class Left, class Right>
   requires detail::tensor_operands<Left, Right>
-constexpr auto operator>>(const Left& left, const Right& right) ->
+[[nodiscard]] constexpr auto operator>>(const Left& left, const Right& right) ->
     typename detail::result<detail::answer_from<decltype(bitwise_right_shift), Left, Right>>::type {
   return bitwise_right_shift(detail::as_operand(left), detail::as_operand(right));
 }
 
 /// `neg`.
 template <detail::tensor_operand Input>
-constexpr auto operator-(const Input& input) ->
+[[nodiscard]] constexpr auto operator-(const Input& input) ->
     typename detail::result<detail::answer_from<decltype(neg), Input>>::type {
   return neg(input);
 }
 
 /// `bitwise_not`.
 template <detail::tensor_operand Input>
-constexpr auto operator~(const Input& input) ->
+[[nodiscard]] constexpr auto operator~(const Input& input) ->
     typename detail::result<detail::answer_from<decltype(bitwise_not), Input>>::type {
   return bitwise_not(input);
 }

@@ -54,7 +54,7 @@ class op_with_dims<basic_op<IsStrict, Name, Rule, Attributes...>> {
 
   template <class... Operands>
     requires((is_operand<Operands> && !holds_data<Operands>) && ...)
-  constexpr abstract operator()(const Operands&... operands) const {
+  [[nodiscard]] constexpr abstract operator()(const Operands&... operands) const {
     return try_call(operands...).value();
   }
 

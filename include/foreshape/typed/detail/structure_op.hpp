@@ -201,7 +201,7 @@ struct structure_op : Base {
   using answer_type = typename call<Operands...>::type;
 
   template <class... Operands>
-  constexpr auto operator()([[maybe_unused]] const Operands&... operands) const ->
+  [[nodiscard]] constexpr auto operator()([[maybe_unused]] const Operands&... operands) const ->
       typename result<answer_type<Operands...>>::type {
     if constexpr (!all_true<!holds_data<Operands>...>) {
       return call<Operands...>::run(operands...);
@@ -233,6 +233,21 @@ struct structure_op : Base {
 template <class Base, class Tag, class ForPlainIndex>
 struct checked_form<structure_op<Base, Tag, ForPlainIndex>> {
   using type = structure_op<typename checked_form<Base>::type, Tag, typename checked_form<ForPlainIndex>::type>;
+};
+
+/// An op that writes into an operand's data, so that its result may be discarded.
+template <class Op>
+struct writing_op : Op {
+  template <class... Operands>
+  constexpr auto operator()(const Operands&... operands) const ->
+      typename result<typename Op::template answer_type<Operands...>>::type {
+    return Op::operator()(operands...);
+  }
+};
+
+template <class Op>
+struct checked_form<writing_op<Op>> {
+  using type = writing_op<typename checked_form<Op>::type>;
 };
 
 }  // namespace foreshape::detail

@@ -161,12 +161,13 @@ inline constexpr detail::container_op<"to_dynamic_length", detail::rules::to_dyn
 inline constexpr detail::container_op<"get_grad", detail::rules::get_grad, void> get_grad{};
 
 /// `assign(variable, value, monads...)` checks that the value fits, and gives the variable as a plain tensor.
-inline constexpr detail::container_op<"assign", detail::rules::assign, void, detail::rules::assigned_dtype::same>
+inline constexpr detail::writing_op<
+    detail::container_op<"assign", detail::rules::assign, void, detail::rules::assigned_dtype::same>>
     assign{};
 
 /// `assign`, but the two dtypes may differ.
-inline constexpr detail::container_op<"assign_any_dtype", detail::rules::assign, void,
-                                      detail::rules::assigned_dtype::any>
+inline constexpr detail::writing_op<
+    detail::container_op<"assign_any_dtype", detail::rules::assign, void, detail::rules::assigned_dtype::any>>
     assign_any_dtype{};
 
 /// `zeros(shape, type, monads..., beside?)`, where the shape is an integer or a sequence of them. The tensor `beside`

@@ -49,9 +49,9 @@ class signed_function {
 
   /// The operands are judged first, so that the function's body is not compiled for wrong ones.
   template <class... Operands, class = typename result<answer_t<call_op, Operands...>>::type>
-  constexpr auto operator()(const Operands&... operands) const ->
+  [[nodiscard]] constexpr auto operator()(const Operands&... operands) const ->
       typename result<typename deferred_answer<result_op, returned<Operands...>, Operands...>::type>::type {
-    call_op{}(operands...);
+    (void)call_op{}(operands...);
     return result_op{}(function_(operands...), operands...);
   }
 
