@@ -57,8 +57,8 @@ def signature_of(declaration: str) -> str:
     code = " ".join(re.sub(r"(?<=[<(])\n\s*|\[\[.*?\]\]\s*|\binline\b", "", code).split())
     # So do those of a constrained template parameter.
     code = re.sub(r"\bdetail::(?=\w+(\.\.\.)? [A-Z]\w*[,>])", "", code)
-    if op := re.search(r'(\bdetail::\w+|\bop)<(true, |false, )? ?("\w+")', code):
-        code = f"{code[:op.start()]}op<{op[3]}, ...>{code[end_of_brackets(code, op.end(1)):]}"
+    if op := re.search(r"(\bdetail::\w+_op)<\s*(?:detail::\w+<)?detail::tags::(\w+)", code):
+        code = f'{code[:op.start()]}op<"{op[2]}", ...>{code[end_of_brackets(code, op.end(1)):]}'
     return without_details(code).removesuffix("{}").rstrip(" =")
 
 

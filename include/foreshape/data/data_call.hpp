@@ -4,12 +4,16 @@
 // against the real sizes, and a kernel computes the result.
 
 #include <cstddef>
+#include <cstdint>
 #include <type_traits>
 #include <utility>
 
+#include "foreshape/data/builtin_kernel.hpp"
+#include "foreshape/data/contradictions.hpp"
 #include "foreshape/data/real_check.hpp"
 #include "foreshape/data/routing.hpp"
 #include "foreshape/data/shared_kernels.hpp"
+#include "foreshape/rules/creation.hpp"
 
 namespace foreshape::detail {
 
@@ -93,7 +97,7 @@ struct learned_sizes {
 
 template <auto Axis, auto Name, class Backend, class Carried>
   requires(!symbolic_backend<Backend> && is_name(borrow(Name)) && !is_subset<names_in<Name>, Carried>)
-struct learned_sizes<op_parts<"name_dim", Axis, Name>, Backend, Carried> {
+struct learned_sizes<op_parts<tags::name_dim, Axis, Name>, Backend, Carried> {
   using names = names_in<Name>;
 
   static constexpr named_sizes<names> read(const auto& operand) {
@@ -103,17 +107,30 @@ struct learned_sizes<op_parts<"name_dim", Axis, Name>, Backend, Carried> {
   }
 };
 
+enum class kernel_source : std::uint8_t { none, named, builtin, op_default };
+
+/// The library's backends look a built-in op up by its tag, so that no kernel for a user's op of that name runs.
+template <class Backend, class Tag>
+constexpr kernel_source source_of() {
+  if constexpr (builtin_backend<Backend> && !has_trait<Tag, tags::user_defined>) {
+    if (is_kernel<decltype(builtin_kernel<Backend, Tag>)>) return kernel_source::builtin;
+  } else {
+    if (is_kernel<decltype(kernel<Backend, Tag::name>)>) return kernel_source::named;
+  }
+  return is_kernel<decltype(op_default<Tag>)> ? kernel_source::op_default : kernel_source::none;
+}
+
 /// A call whose rule gave `Answer`. Its layers are inlined before they are optimised, which compiles faster.
 template <class Op, class Answer, class... Operands>
 struct accepted_call {
   using backend = mp11::mp_front<backends_in<Operands...>>;
   using words = call_words<Op, Operands...>;
   using result = described_t<Answer>;
-  using shared = shared_kernel<op_parts_t<Op>::name>;
+  using tag = typename Op::tag;
+  using shared = shared_kernel<tag>;
 
   static constexpr bool is_shared = shared::template applies<described_t<Operands>...>;
-  static constexpr bool moves_members =
-      container_op_type<Op> && Op::name() != "assign" && Op::name() != "assign_any_dtype" && Op::name() != "zeros";
+  static constexpr bool moves_members = container_op_type<Op> && !has_trait<tag, tags::needs_kernel>;
 
   using asked = typename operand_parts<Answer>::conditions;
   using met = mp11::mp_remove_if<asked, is_opaque_condition>;
@@ -129,8 +146,8 @@ struct accepted_call {
              mp11::mp_apply<united, mp11::mp_transform<attribute_names, typename op_parts_t<Op>::attributes>>>;
   using missing_names =
       mp11::mp_if_c<symbolic_backend<backend>, mp11::mp_list<>, mp11::mp_set_difference<needed_names, known_names>>;
-  using lent_names =
-      mp11::mp_if_c<Op::name() == "with_sizes_of", mp11::mp_set_difference<carried, own_names>, mp11::mp_list<>>;
+  using lent_names = mp11::mp_if_c<std::is_same_v<tag, tags::with_sizes_of>,
+                                   mp11::mp_set_difference<carried, own_names>, mp11::mp_list<>>;
 
   /// What the caller gets. A variable scalar is a plain number, and what has no leaves needs no data.
   static auto value_type() {
@@ -157,7 +174,7 @@ struct accepted_call {
       } else {
         return refusal_t<&words::no_single_source>{};
       }
-    } else if constexpr (std::is_same_v<decltype(kernel<backend, op_parts_t<Op>::name>), const no_kernel>) {
+    } else if constexpr (source_of<backend, tag>() == kernel_source::none) {
       return refusal_t<&words::template missing_kernel<backend>>{};
     } else {
       return value_type();
@@ -200,23 +217,38 @@ struct accepted_call {
     }
   }
 
-  [[gnu::always_inline]] static constexpr auto run_with(const auto& compute, const Operands&... operands) {
+  [[gnu::always_inline]] static constexpr auto run_with(const auto& own_kernel, const Operands&... operands) {
     const auto call = prepare(operands...);
-    return finish(call, call_kernel<backend>(compute, call, typename op_parts_t<Op>::attributes{}, operands...));
+    return finish(call, call_kernel<backend>(own_kernel, call, typename op_parts_t<Op>::attributes{}, operands...));
+  }
+
+  [[gnu::always_inline]] static constexpr auto compute(const auto& call, const Operands&... operands) {
+    if constexpr (source_of<backend, tag>() == kernel_source::named) {
+      return call_kernel<backend>(kernel<backend, tag::name>, call, typename op_parts_t<Op>::attributes{}, operands...);
+    } else if constexpr (source_of<backend, tag>() == kernel_source::builtin) {
+      return call_builtin_kernel<backend>(call, operands...);
+    } else {
+      return call_default<backend>(call, operands...);
+    }
   }
 
   [[gnu::always_inline]] static constexpr auto run(const Operands&... operands) {
-    if constexpr (!is_shared && !moves_members) {
-      return run_with(kernel<backend, op_parts_t<Op>::name>, operands...);
+    const auto call = prepare(operands...);
+    if constexpr (is_shared) {
+      return finish(call, shared::template run<backend>(call, operands...));
+    } else if constexpr (moves_members && leaf_count<result> == 0) {
+      return finish(call, {});
+    } else if constexpr (moves_members) {
+      return finish(call, route_t<Op, Operands...>::template follow<result, backend>(data_in(operands)...));
+    } else if constexpr (symbolic_backend<backend> ||
+                         (has_fixed_data<backend> && source_of<backend, tag>() != kernel_source::named)) {
+      return finish(call, compute(call, operands...));
     } else {
-      const auto call = prepare(operands...);
-      if constexpr (is_shared) {
-        return finish(call, shared::template run<backend>(call, operands...));
-      } else if constexpr (leaf_count<result> == 0) {
-        return finish(call, {});
-      } else {
-        return finish(call, route_t<Op, Operands...>::template follow<result, backend>(data_in(operands)...));
-      }
+      std::size_t position = 0;
+      (require_unchanged<backend>(Op::name(), position++, operands), ...);
+      data_t<result, backend> made = compute(call, operands...);
+      require_as_described<result, backend>(Op::name(), result_position, made, call.names);
+      return finish(call, std::move(made));
     }
   }
 };

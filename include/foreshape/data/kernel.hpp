@@ -20,7 +20,8 @@ namespace foreshape {
 struct no_kernel {};
 
 /// Computes the op called `Name` on `Backend`. Specialise it with a function object that takes a `kernel_call`, the
-/// op's attributes and the data of its operands, and gives the data of the result.
+/// op's attributes and the data of its operands, and gives the data of the result. On the library's own backends it
+/// serves only ops of your own.
 template <class Backend, fixed_text Name>
 inline constexpr auto kernel = no_kernel{};
 
@@ -31,9 +32,8 @@ struct attribute_constant {
   static constexpr auto value = Value;
 };
 
-template <fixed_text Name, auto... Attributes>
+template <class Tag, auto... Attributes>
 struct op_parts {
-  static constexpr auto name = Name;
   using attributes = mp11::mp_list<attribute_constant<Attributes>...>;
 
   static constexpr text attribute_text() {
@@ -43,8 +43,8 @@ struct op_parts {
   }
 };
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
-op_parts<Name, Attributes...> take_apart(const basic_op<IsStrict, Name, Rule, Attributes...>*);
+template <bool IsStrict, class Tag, auto... Attributes>
+op_parts<Tag, Attributes...> take_apart(const basic_op<IsStrict, Tag, Attributes...>*);
 
 template <class Op>
 using op_parts_t = decltype(detail::take_apart(static_cast<const Op*>(nullptr)));
@@ -155,18 +155,13 @@ constexpr bool is_open(const dim_list<Dims...>&) {
   return (is_open(Dims) || ...);
 }
 
-/// The ops that work a size out from their operand, if their kernel gets -1 for it.
-constexpr bool infers_sizes(text_view op) {
-  return op == "reshape" || op == "unflatten" || op == "expand" || op == "split" || op == "one_hot";
-}
-
 /// Whether a kernel would need the value of a `?`.
 template <class Parts>
 inline constexpr bool has_open_attribute = false;
 
-template <auto Name, auto... Attributes>
-inline constexpr bool has_open_attribute<op_parts<Name, Attributes...>> =
-    (detail::is_open(Attributes) || ...) && !infers_sizes(Name.view());
+template <class Tag, auto... Attributes>
+inline constexpr bool has_open_attribute<op_parts<Tag, Attributes...>> =
+    (detail::is_open(Attributes) || ...) && !has_trait<Tag, tags::infers_sizes>;
 
 template <class Dtype, extent Size>
 constexpr std::int64_t value_of_dim(symbolic_scalar<Dtype, Size>, const auto& sizes) {

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <type_traits>
 #include <utility>
 
 #include "foreshape/data/attached.hpp"
@@ -46,7 +47,7 @@ struct labelled<T, Operand, First, std::index_sequence<>> {
 
 /// Whether an operand only says which member is meant, and so must reach the rule as it is.
 template <class Op, std::size_t Operand>
-inline constexpr bool is_selector = Operand == 1 && Op::name() == "get_grad";
+inline constexpr bool is_selector = Operand == 1 && std::is_same_v<typename Op::tag, tags::get_grad>;
 
 template <class Op, class Positions, class... Descriptions>
 struct route;

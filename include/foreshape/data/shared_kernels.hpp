@@ -51,14 +51,16 @@ constexpr data_t<To, Backend> widen_operand(const Operand& operand, const auto& 
   return widen<To, described_t<Operand>, Backend>(data_in(operand), sizes);
 }
 
-/// `applies` says whether the op called `Name` is computed here for these descriptions; `run` takes the operands whole.
-template <fixed_text Name>
+/// `applies` says whether the op is computed here for these descriptions; `run` takes the operands whole.
+template <class Tag>
 struct shared_kernel {
   template <class...>
   static constexpr bool applies = false;
 };
 
-struct first_operand_again {
+template <class Tag>
+  requires has_trait<Tag, tags::redescribes>
+struct shared_kernel<Tag> {
   template <class...>
   static constexpr bool applies = true;
 
@@ -67,19 +69,6 @@ struct first_operand_again {
     return widen_operand<typename Call::result, Backend>(first, call.names);
   }
 };
-
-// clang-format off
-template <> struct shared_kernel<"expect"> : first_operand_again {};
-template <> struct shared_kernel<"signature"> : first_operand_again {};
-template <> struct shared_kernel<"signature_result"> : first_operand_again {};
-template <> struct shared_kernel<"merge"> : first_operand_again {};
-template <> struct shared_kernel<"name_dim"> : first_operand_again {};
-template <> struct shared_kernel<"with_sizes_of"> : first_operand_again {};
-template <> struct shared_kernel<"broaden"> : first_operand_again {};
-template <> struct shared_kernel<"broaden_all"> : first_operand_again {};
-template <> struct shared_kernel<"make_mutable"> : first_operand_again {};
-template <> struct shared_kernel<"to_dynamic_length"> : first_operand_again {};
-// clang-format on
 
 template <class T>
 concept dynamic_length = is_sequence_leaf<T> || std::is_same_v<T, dynamic_list<>> || std::is_same_v<T, dynamic_tuple<>>;
@@ -101,7 +90,7 @@ constexpr std::size_t checked_position(const Call& call, const auto& index, std:
 }
 
 template <>
-struct shared_kernel<"getitem"> {
+struct shared_kernel<tags::getitem> {
   template <class Sequence, class Index>
   static constexpr bool applies = dynamic_length<Sequence> || variable_index<Index>;
 
@@ -153,12 +142,12 @@ struct set_variable_item {
 };
 
 // clang-format off
-template <> struct shared_kernel<"tuple_setitem"> : set_variable_item {};
-template <> struct shared_kernel<"list_setitem"> : set_variable_item {};
+template <> struct shared_kernel<tags::tuple_setitem> : set_variable_item {};
+template <> struct shared_kernel<tags::list_setitem> : set_variable_item {};
 // clang-format on
 
 template <>
-struct shared_kernel<"append"> {
+struct shared_kernel<tags::append> {
   template <class Sequence, class>
   static constexpr bool applies = dynamic_length<Sequence>;
 
@@ -171,7 +160,7 @@ struct shared_kernel<"append"> {
 };
 
 template <>
-struct shared_kernel<"len"> {
+struct shared_kernel<tags::len> {
   template <class Container>
   static constexpr bool applies = is_sequence_leaf<Container>;
 

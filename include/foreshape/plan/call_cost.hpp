@@ -87,39 +87,25 @@ struct result_sizes<mp11::mp_list<Leaves...>> {
   static constexpr array_view<result_size> value{all, sizeof...(Leaves)};
 };
 
-// Apart, since g++ leaves the namespace that a function is in out of its name.
-namespace rule_names {
-
-/// Whether a rule is the library's. Only the compiler's name for it tells which namespace it is in.
-template <auto Rule>
-constexpr bool is_built_in() {
-  const char* name = __PRETTY_FUNCTION__;
-  while (*name != '=') ++name;
-  while (*name == '=' || *name == ' ' || *name == '&') ++name;
-  return text_view(name).starts_with("foreshape::detail::");
-}
-
-}  // namespace rule_names
-
 enum class op_origin : std::uint8_t { built_in, custom, imported };
 
-/// The part of an op that `basic_op` is.
-template <class Base>
+template <class Parts>
 struct op_rule;
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
-struct op_rule<basic_op<IsStrict, Name, Rule, Attributes...>> {
-  static constexpr text_view name = Name.view();
-  static constexpr op_origin origin = (std::is_convertible_v<decltype(Attributes), contract> || ...)
-                                          ? op_origin::imported
-                                          : (rule_names::is_built_in<Rule>() ? op_origin::built_in : op_origin::custom);
+template <class Tag, auto... Attributes>
+struct op_rule<op_parts<Tag, Attributes...>> {
+  static constexpr text_view name = Tag::name.view();
+  static constexpr op_origin origin =
+      (std::is_convertible_v<decltype(Attributes), contract> || ...)
+          ? op_origin::imported
+          : (has_trait<Tag, tags::user_defined> ? op_origin::custom : op_origin::built_in);
 
   /// What the rule states. A built-in one that states nothing multiplies no matrices.
   static constexpr dimension macs(array_view<abstract> operands) {
     dynamic_array<shape> products;
     rule_context check(name);
     list_macs(check, &products);
-    operands_of<sizeof...(Attributes), decltype(Rule)>::template call<Rule, Attributes...>(check, operands);
+    operands_of<sizeof...(Attributes), signature_t<Tag>>::template call<Tag::rule, Attributes...>(check, operands);
     if (products.empty() && origin == op_origin::built_in) return 0;
     if (products.empty() || check.failed()) return dimension::unknown();
     product_table table;
@@ -128,10 +114,6 @@ struct op_rule<basic_op<IsStrict, Name, Rule, Attributes...>> {
     return table.to_dimension(total);
   }
 };
-
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
-op_rule<basic_op<IsStrict, Name, Rule, Attributes...>> rule_within(
-    const basic_op<IsStrict, Name, Rule, Attributes...>*);
 
 struct call_cost {
   text_view op;
@@ -158,10 +140,10 @@ struct cost_of_call;
 
 template <class Op, class Result, class Sizes, std::size_t Rank, class... Operands>
 struct cost_of_call<kernel_call<Op, Result, Sizes, Rank, Operands...>> {
-  using rule = decltype(detail::rule_within(static_cast<const Op*>(nullptr)));
+  using rule = op_rule<op_parts_t<Op>>;
 
   static constexpr bool is_built_in = rule::origin == op_origin::built_in;
-  static constexpr bool shares_buffer = is_built_in && only_renames_axes(rule::name);
+  static constexpr bool shares_buffer = has_trait<typename Op::tag, tags::renames_axes>;
 
   /// Most calls make one tensor of one. That takes no product, so their rules need not run again.
   static constexpr bool may_multiply = !is_built_in || (leaf_count<Operands> + ...) > 1 || !tensor_leaf<Result>;

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/index_check.hpp"
 #include "foreshape/rules/matmul.hpp"
 
@@ -103,3 +104,14 @@ constexpr tensor_info rotary_embedding(rule_context& check, const tensor_info& i
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct scaled_dot_product_attention
+    : definition<"scaled_dot_product_attention", rules::scaled_dot_product_attention, setting<"dropout_p", 0.0>,
+                 setting<"is_causal", false>, setting<"scale", unset<double>>> {};
+struct rotary_embedding : definition<"rotary_embedding", rules::rotary_embedding, setting<"interleaved", false>> {};
+
+using attention_ops = type_list<scaled_dot_product_attention, rotary_embedding>;
+
+}  // namespace foreshape::detail::tags

@@ -7,6 +7,7 @@
 
 #include "foreshape/abstract/abstract.hpp"
 #include "foreshape/rules/axes.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/reshape.hpp"
 
 namespace foreshape::detail::rules {
@@ -250,3 +251,15 @@ constexpr abstract unbind(rule_context& check, std::int64_t axis, const tensor_i
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct concat : definition<"concat", rules::concat_past_empty, axis> {};
+struct stack : definition<"stack", rules::stack, axis> {};
+struct split : definition<"split", rules::split, infers_sizes, axis, attribute<"sizes">> {};
+struct chunk : definition<"chunk", rules::chunk, axis, attribute<"count">> {};
+struct unbind : definition<"unbind", rules::unbind, axis> {};
+
+using concat_ops = type_list<concat, stack, split, chunk, unbind>;
+
+}  // namespace foreshape::detail::tags

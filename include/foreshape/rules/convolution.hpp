@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/matmul.hpp"
 #include "foreshape/rules/window.hpp"
 
@@ -141,3 +142,12 @@ constexpr tensor_info conv_transpose(rule_context& check, const window& options,
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct conv : definition<"conv", rules::conv, channels_first> {};
+struct conv_transpose : definition<"conv_transpose", rules::conv_transpose, channels_first> {};
+
+using convolution_ops = type_list<conv, conv_transpose>;
+
+}  // namespace foreshape::detail::tags

@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/matmul.hpp"
 
 namespace foreshape::detail::rules {
@@ -168,3 +169,11 @@ constexpr tensor_info einsum(rule_context& check, text_view equation, array_view
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct einsum : definition<"einsum", rules::einsum, attribute<"equation">> {};
+
+using einsum_ops = type_list<einsum>;
+
+}  // namespace foreshape::detail::tags

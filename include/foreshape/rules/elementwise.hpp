@@ -4,6 +4,7 @@
 
 #include "foreshape/abstract/abstract.hpp"
 #include "foreshape/core/rule_context.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/numbers.hpp"
 #include "foreshape/rules/range_flows.hpp"
 
@@ -50,24 +51,16 @@ constexpr tensor_info map_floats(rule_context& check, const tensor_info& x) {
   return map_elements(check, dtypes::floats, x);
 }
 
-/// An activation with one setting, such as a slope.
-constexpr tensor_info map_floats_by(rule_context& check, const tensor_info& x, const abstract* setting) {
-  require_setting(check, setting, "the setting");
-  return map_floats(check, x);
-}
-
-constexpr tensor_info softplus(rule_context& check, const tensor_info& x, const abstract* beta,
-                               const abstract* threshold) {
-  require_setting(check, beta, "beta");
-  require_setting(check, threshold, "the threshold");
-  return map_floats(check, x);
-}
-
-constexpr tensor_info dropout(rule_context& check, const tensor_info& x, const abstract* rate,
-                              const abstract* training) {
-  require_setting(check, rate, "the rate");
-  require_setting(check, training, "the training flag", dtype::boolean);
-  return map_floats(check, x);
+/// `weight` has one slope for all elements, or one for each channel.
+constexpr tensor_info prelu(rule_context& check, const tensor_info& x, const tensor_info& weight) {
+  tensor_info result = map_floats(check, {check.same_dtype(x.type, weight.type), x.dims});
+  if (weight.has_rank() && weight.rank() == 0) return result;
+  dimension channels = dimension::unknown();
+  if (x.has_rank()) channels = 1;
+  if (x.rank() > 1) channels = x.dims[1];
+  check.require(relation::expands_to, check.dims_of_rank(weight.dims, 1, "the weight", 1)[0], channels,
+                "there must be one slope, or one for each channel", {1});
+  return result;
 }
 
 constexpr tensor_info map_numbers(rule_context& check, const tensor_info& x) {
@@ -201,3 +194,80 @@ constexpr tensor_info clamp(rule_context& check, const tensor_info& x, const abs
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct gelu : definition<"gelu", rules::map_floats, pointwise> {};
+struct gelu_tanh : definition<"gelu_tanh", rules::map_floats, pointwise> {};
+struct silu : definition<"silu", rules::map_floats, pointwise> {};
+struct mish : definition<"mish", rules::map_floats, pointwise> {};
+struct hardswish : definition<"hardswish", rules::map_floats, pointwise> {};
+struct hardsigmoid : definition<"hardsigmoid", rules::map_floats, pointwise> {};
+struct sigmoid : definition<"sigmoid", rules::map_floats, pointwise> {};
+struct tanh : definition<"tanh", rules::map_floats, pointwise> {};
+struct exp : definition<"exp", rules::map_floats, pointwise> {};
+struct log : definition<"log", rules::map_floats, pointwise> {};
+struct log1p : definition<"log1p", rules::map_floats, pointwise> {};
+struct sqrt : definition<"sqrt", rules::map_floats, pointwise> {};
+struct rsqrt : definition<"rsqrt", rules::map_floats, pointwise> {};
+struct reciprocal : definition<"reciprocal", rules::map_floats, pointwise> {};
+struct erf : definition<"erf", rules::map_floats, pointwise> {};
+struct sin : definition<"sin", rules::map_floats, pointwise> {};
+struct cos : definition<"cos", rules::map_floats, pointwise> {};
+struct elu : definition<"elu", rules::map_floats, pointwise, setting<"alpha", 1.0>> {};
+struct leaky_relu : definition<"leaky_relu", rules::map_floats, pointwise, setting<"slope", 0.01>> {};
+struct softplus
+    : definition<"softplus", rules::map_floats, pointwise, setting<"beta", 1.0>, setting<"threshold", 20.0>> {};
+struct dropout : definition<"dropout", rules::map_floats, setting<"rate", 0.5>, setting<"training", true>> {};
+struct prelu : definition<"prelu", rules::prelu> {};
+struct relu : definition<"relu", rules::map_numbers, pointwise> {};
+struct relu6 : definition<"relu6", rules::map_numbers, pointwise> {};
+struct sign : definition<"sign", rules::map_numbers, pointwise> {};
+struct square : definition<"square", rules::map_numbers, pointwise> {};
+struct floor : definition<"floor", rules::map_numbers, pointwise> {};
+struct ceil : definition<"ceil", rules::map_numbers, pointwise> {};
+struct round : definition<"round", rules::map_numbers, pointwise> {};
+struct neg : definition<"neg", rules::negate<false>, pointwise> {};
+struct abs : definition<"abs", rules::negate<true>, pointwise> {};
+struct add : definition<"add", rules::arithmetic<operation::add>, pointwise> {};
+struct sub : definition<"sub", rules::arithmetic<operation::subtract>, pointwise> {};
+struct mul : definition<"mul", rules::arithmetic<operation::multiply>, pointwise> {};
+struct div : definition<"div", rules::combine_floats, pointwise> {};
+struct floor_divide : definition<"floor_divide", rules::arithmetic<operation::divide>, pointwise> {};
+struct remainder : definition<"remainder", rules::arithmetic<operation::modulo>, pointwise> {};
+struct pow : definition<"pow", rules::combine_numbers, pointwise> {};
+struct minimum : definition<"minimum", rules::arithmetic<operation::minimum>, pointwise> {};
+struct maximum : definition<"maximum", rules::arithmetic<operation::maximum>, pointwise> {};
+struct eq : definition<"eq", rules::compare, pointwise> {};
+struct ne : definition<"ne", rules::compare, pointwise> {};
+struct lt : definition<"lt", rules::compare, pointwise> {};
+struct le : definition<"le", rules::compare, pointwise> {};
+struct gt : definition<"gt", rules::compare, pointwise> {};
+struct ge : definition<"ge", rules::compare, pointwise> {};
+struct logical_and : definition<"logical_and", rules::compare, pointwise> {};
+struct logical_or : definition<"logical_or", rules::compare, pointwise> {};
+struct logical_xor : definition<"logical_xor", rules::compare, pointwise> {};
+struct logical_not : definition<"logical_not", rules::test_elements, pointwise> {};
+struct isnan : definition<"isnan", rules::test_elements, pointwise> {};
+struct isinf : definition<"isinf", rules::test_elements, pointwise> {};
+struct isfinite : definition<"isfinite", rules::test_elements, pointwise> {};
+struct bitwise_and : definition<"bitwise_and", rules::combine_bits, pointwise> {};
+struct bitwise_or : definition<"bitwise_or", rules::combine_bits, pointwise> {};
+struct bitwise_xor : definition<"bitwise_xor", rules::combine_bits, pointwise> {};
+struct bitwise_left_shift : definition<"bitwise_left_shift", rules::combine_integers, pointwise> {};
+struct bitwise_right_shift : definition<"bitwise_right_shift", rules::combine_integers, pointwise> {};
+struct bitwise_not : definition<"bitwise_not", rules::map_bits, pointwise> {};
+struct where : definition<"where", rules::where, pointwise> {};
+struct masked_fill : definition<"masked_fill", rules::masked_fill, pointwise, last_operand<"value", 0>> {};
+struct clamp : definition<"clamp", rules::clamp, pointwise> {};
+struct cast : definition<"cast", rules::cast, pointwise, attribute<"dtype">> {};
+
+using elementwise_ops =
+    type_list<gelu, gelu_tanh, silu, mish, hardswish, hardsigmoid, sigmoid, tanh, exp, log, log1p, sqrt, rsqrt,
+              reciprocal, erf, sin, cos, elu, leaky_relu, softplus, dropout, prelu, relu, relu6, sign, square, floor,
+              ceil, round, neg, abs, add, sub, mul, div, floor_divide, remainder, pow, minimum, maximum, eq, ne, lt, le,
+              gt, ge, logical_and, logical_or, logical_xor, logical_not, isnan, isinf, isfinite, bitwise_and,
+              bitwise_or, bitwise_xor, bitwise_left_shift, bitwise_right_shift, bitwise_not, where, masked_fill, clamp,
+              cast>;
+
+}  // namespace foreshape::detail::tags

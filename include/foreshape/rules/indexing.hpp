@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "foreshape/rules/axes.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/index_check.hpp"
 #include "foreshape/rules/numbers.hpp"
 #include "foreshape/rules/reshape.hpp"
@@ -197,3 +198,20 @@ constexpr tensor_info nonzero(rule_context& check, const tensor_info& input) {
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct gather : definition<"gather", rules::gather, axis> {};
+struct index_select : definition<"index_select", rules::index_select, axis> {};
+struct scatter : definition<"scatter", rules::scatter, axis> {};
+struct index_add : definition<"index_add", rules::index_add, axis, last_operand<"alpha", 1>> {};
+struct masked_select : definition<"masked_select", rules::masked_select> {};
+struct embedding : definition<"embedding", rules::embedding> {};
+struct arange : definition<"arange", rules::arange, attribute<"limits">> {};
+struct one_hot : definition<"one_hot", rules::one_hot, infers_sizes, attribute<"classes">> {};
+struct nonzero : definition<"nonzero", rules::nonzero> {};
+
+using indexing_ops =
+    type_list<gather, index_select, scatter, index_add, masked_select, embedding, arange, one_hot, nonzero>;
+
+}  // namespace foreshape::detail::tags

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "foreshape/rules/layer_settings.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/pooling.hpp"
 
 namespace foreshape::detail::rules {
@@ -80,21 +80,37 @@ constexpr tensor_info interpolate_by(rule_context& check, array_view<double> fac
 
 /// `Rule`, followed by the mode, `align_corners` and `antialias`.
 template <class Size, tensor_info (*Rule)(rule_context&, array_view<Size>, const tensor_info&)>
-constexpr tensor_info interpolate_in_mode(rule_context& check, array_view<Size> sizes, const tensor_info& input,
-                                          const layer_settings& settings) {
-  enum mode : std::uint8_t { nearest, nearest_exact, area, unilinear, bilinear, bicubic, trilinear };
+constexpr tensor_info interpolate_in_mode(rule_context& check, const layer_settings& settings, array_view<Size> sizes,
+                                          const tensor_info& input) {
   tensor_info result = Rule(check, sizes, input);
   if (settings.values.empty()) return result;
-  settings.expect(check, {"string mode", "bool align_corners", "bool antialias"});
-  const std::size_t chosen =
-      settings.choice(check, 0, {"nearest", "nearest-exact", "area", "linear", "bilinear", "bicubic", "trilinear"});
-  const std::size_t rank = chosen == unilinear ? 3 : (chosen == trilinear ? 5 : 4);
-  const bool is_planar = chosen == bilinear || chosen == bicubic;
-  if (chosen >= unilinear) result.dims = check.dims_of_rank(result.dims, rank, "in this mode, the input", 0);
-  if (chosen >= area && !is_planar) check.dtype_in(input.type, dtypes::floats, "in this mode, the input");
-  if (chosen < unilinear && settings.has(1)) check.fail(error_kind::value, "this mode does not take align_corners");
+  const text_view mode = settings.word(0);
+  const bool is_nearest = mode.starts_with("nearest");
+  const bool blends = !is_nearest && mode != "area";
+  const bool is_planar = mode == "bilinear" || mode == "bicubic";
+  const std::size_t rank = is_planar ? 4 : (mode == "linear" ? 3 : 5);
+  if (blends) result.dims = check.dims_of_rank(result.dims, rank, "in this mode, the input", 0);
+  if (!is_nearest && !is_planar) check.dtype_in(input.type, dtypes::floats, "in this mode, the input");
+  if (!blends && settings.has(1)) check.fail(error_kind::value, "this mode does not take align_corners");
   if (!is_planar && settings.has(2)) check.fail(error_kind::value, "this mode does not take antialias");
   return result;
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+template <fixed_text Name, auto Rule, fixed_text Attribute>
+using interpolation =
+    definition<Name, Rule, channels_first, attribute<Attribute>,
+               word<"mode", "nearest", "nearest-exact", "area", "linear", "bilinear", "bicubic", "trilinear">,
+               setting<"align_corners", false>, setting<"antialias", false>>;
+
+struct interpolate : interpolation<"interpolate", rules::interpolate_in_mode<dimension, rules::interpolate>, "sizes"> {
+};
+struct interpolate_by
+    : interpolation<"interpolate_by", rules::interpolate_in_mode<double, rules::interpolate_by>, "factors"> {};
+
+using interpolation_ops = type_list<interpolate, interpolate_by>;
+
+}  // namespace foreshape::detail::tags

@@ -10,52 +10,78 @@
 
 namespace foreshape::detail::rules {
 
-/// The operands after a layer's tensors. `none` stands for a setting's default.
-struct layer_settings {
+/// What one setting of an op may be. The op's tag lists them.
+struct setting_slot {
+  const char* name = "";
+  dtype_set kinds = dtypes::numbers;
+  /// The default of a bool or an integer.
+  std::int64_t otherwise = 0;
+  /// The choices, if it is a string.
+  array_view<const char*> words{};
+};
+
+template <class Number>
+constexpr setting_slot number_slot(const char* name, Number otherwise) {
+  if constexpr (__is_same(Number, bool)) return {name, dtype::boolean, otherwise};
+  if constexpr (__is_same(Number, int)) return {name, dtypes::integers, otherwise};
+  return {name, __is_same(Number, const int*) ? dtypes::integers : dtypes::numbers};
+}
+
+/// The operands after a layer's tensors, not yet checked. `none` stands for a setting's default.
+struct given_settings {
   dynamic_array<abstract> values{};
+};
+
+/// The same once they are checked, for a rule whose result depends on them.
+struct layer_settings {
+  array_view<abstract> values;
+  array_view<setting_slot> slots;
 
   [[nodiscard]] constexpr bool has(std::size_t position) const {
     return position < values.size() && values[position].kind() != abstract_kind::none;
   }
 
-  /// Each of `wanted` is a kind and a name: "number eps", "integer diagonal", "bool descending" or "string mode".
-  constexpr void expect(rule_context& check, array_view<const char*> wanted) const {
-    if (values.size() > wanted.size()) {
-      check.fail(error_kind::type, "at most {} settings may follow its tensors, not {}",
-                 {wanted.size(), values.size()});
-    }
-    for (std::size_t i = 0; i < wanted.size(); ++i) {
-      if (!has(i)) continue;
-      const char kind = wanted[i][0];
-      const char* name = wanted[i];
-      while (*name++ != ' ') continue;
-      if (kind != 's') {
-        require_setting(check, &values[i], name,
-                        kind == 'b' ? dtype::boolean : (kind == 'i' ? dtypes::integers : dtypes::numbers));
-      } else if (values[i].kind() != abstract_kind::string || !values[i].has_name()) {
-        check.fail(error_kind::type, "{} must be a constant string", {name});
-      }
-    }
-  }
-
-  /// A flag that is off by default: 0, 1, or unknown for a plain `bool` in a typed call.
-  [[nodiscard]] constexpr dimension flag(std::size_t position) const {
+  /// A bool or an integer. It is unknown for a plain number in a typed call.
+  [[nodiscard]] constexpr dimension whole(std::size_t position) const {
     if (has(position)) return values[position].scalar_value().as_dimension();
-    return 0;
+    return slots[position].otherwise;
   }
 
-  /// The position of a string among `choices`, the first of which is the default.
-  constexpr std::size_t choice(rule_context& check, std::size_t position, array_view<const char*> choices) const {
-    if (!has(position)) return 0;
-    text listed;
-    for (std::size_t i = 0; i < choices.size(); ++i) {
-      if (values[position].name() == choices[i]) return i;
-      (listed += i == 0 ? "" : ", ") += choices[i];
-    }
-    check.fail(error_kind::value, "{} is not one of {}", {values[position].name(), listed});
-    return 0;
+  [[nodiscard]] constexpr text_view word(std::size_t position) const {
+    if (has(position)) return values[position].name();
+    return slots[position].words[0];
   }
 };
+
+constexpr void require_word(rule_context& check, const abstract& given, const setting_slot& wanted) {
+  if (given.kind() != abstract_kind::string || !given.has_name()) {
+    check.fail(error_kind::type, "{} must be a constant string", {wanted.name});
+  }
+  text listed;
+  for (const char* const choice : wanted.words) {
+    if (given.name() == choice) return;
+    (listed += listed.empty() ? "" : ", ") += choice;
+  }
+  check.fail(error_kind::value, "{} is not one of {}", {given.name(), listed});
+}
+
+constexpr layer_settings admit_settings(rule_context& check, const given_settings& given,
+                                        array_view<setting_slot> wanted) {
+  const layer_settings settings{given.values, wanted};
+  if (given.values.size() > wanted.size()) {
+    check.fail(error_kind::type, "at most {} settings may follow its tensors, not {}",
+               {wanted.size(), given.values.size()});
+  }
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    if (!settings.has(i)) continue;
+    if (wanted[i].words.empty()) {
+      require_setting(check, &given.values[i], wanted[i].name, wanted[i].kinds);
+    } else {
+      require_word(check, given.values[i], wanted[i]);
+    }
+  }
+  return settings;
+}
 
 /// Requires that `size` is not `refused` where `flag` is set. If the flag is not known, neither is the outcome.
 constexpr void require_other_size_if(rule_context& check, const dimension& flag, dimension size, std::int64_t refused,

@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/index_check.hpp"
-#include "foreshape/rules/layer_settings.hpp"
 #include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape::detail::rules {
@@ -22,9 +22,6 @@ constexpr shape labelled_samples(rule_context& check, const shape& scores, const
   return check.merge(samples, labels, "there must be one label for each sample", {1});
 }
 
-/// PyTorch's default `ignore_index`.
-inline constexpr std::int64_t usually_ignored_label = -100;
-
 /// Requires that labels which come from an `arange` name classes. The `ignored` one need not.
 constexpr void require_classes(rule_context& check, const tensor_info& labels, const dimension& classes,
                                const dimension& ignored) {
@@ -39,25 +36,22 @@ constexpr void require_classes(rule_context& check, const tensor_info& labels, c
   if (!are_classes) require_unknown_indices(check, classes, {1, -1, error_kind::index});
 }
 
-/// The result of a loss whose first setting is its reduction. Only `kl_div` takes the fourth kind.
-constexpr tensor_info reduced_loss(rule_context& check, tensor_info samples, const layer_settings& settings,
-                                   array_view<const char*> wanted, std::size_t kinds = 3) {
-  const char* const reductions[] = {"mean", "sum", "none", "batchmean"};
+/// The result of a loss whose first setting is its reduction.
+constexpr tensor_info reduced_loss(rule_context& check, const layer_settings& settings, tensor_info samples) {
   check.dtype_in(samples.type, dtypes::floats, "the input");
-  settings.expect(check, wanted);
-  if (settings.choice(check, 0, {reductions, kinds}) != 2) samples.dims = shape();
+  if (settings.word(0) != "none") samples.dims = shape();
   return samples;
 }
 
-/// `target` holds labels or, for a loss that `takes_probabilities`, floats of the scores' shape.
-constexpr tensor_info class_loss(rule_context& check, bool takes_probabilities, const tensor_info& scores,
-                                 const tensor_info& target, const tensor_info* weight, const layer_settings& settings) {
-  const char* const wanted[] = {"string reduction", "integer ignore_index", "number label_smoothing"};
+/// `target` holds labels or, for a loss that `TakesProbabilities`, floats of the scores' shape.
+template <bool TakesProbabilities>
+constexpr tensor_info class_loss(rule_context& check, const layer_settings& settings, const tensor_info& scores,
+                                 const tensor_info& target, const tensor_info* weight) {
   dtype type = scores.type;
   shape labels = target.dims;
   // Without a dtype, the rank tells: labels have one axis fewer.
   const bool has_class_axis = target.rank() == scores.rank() && labels != shape{1};
-  if (takes_probabilities && (target.type == dtype::unknown ? has_class_axis : dtypes::floats.contains(target.type))) {
+  if (TakesProbabilities && (target.type == dtype::unknown ? has_class_axis : dtypes::floats.contains(target.type))) {
     type = check.same_dtype(type, target.type);
     labels = check.merge(scores.dims, labels, "probabilities must have the shape of the scores", {1});
     if (labels.rank() > 0) labels.erase(labels.rank() == 1 ? 0 : 1);
@@ -67,31 +61,23 @@ constexpr tensor_info class_loss(rule_context& check, bool takes_probabilities, 
     if (scores.rank() > 0) {
       const dimension& classes = scores.dims[scores.rank() == 1 ? 0 : 1];
       check.at_most(1, classes, "there must be a class", {0});
-      dimension ignored = usually_ignored_label;
-      if (settings.has(1)) ignored = settings.values[1].scalar_value().as_dimension();
-      require_classes(check, target, classes, ignored);
+      require_classes(check, target, classes, settings.whole(1));
     }
   }
   if (weight != nullptr) type = check.same_dtype(type, weight->type);
-  return reduced_loss(check, {type, labelled_samples(check, scores.dims, labels, weight)}, settings,
-                      {wanted, takes_probabilities ? 3U : 2U});
+  return reduced_loss(check, settings, {type, labelled_samples(check, scores.dims, labels, weight)});
 }
-
-enum class distance : std::uint8_t { plain, with_beta, with_delta, kullback_leibler };
 
 /// A loss between two tensors that broadcast.
-constexpr tensor_info distance_loss(rule_context& check, distance kind, const tensor_info& input,
-                                    const tensor_info& target, const layer_settings& settings) {
-  const char* const seconds[] = {"", "number beta", "number delta", "bool log_target"};
-  const char* const wanted[] = {"string reduction", seconds[static_cast<std::size_t>(kind)]};
+constexpr tensor_info distance_loss(rule_context& check, const layer_settings& settings, const tensor_info& input,
+                                    const tensor_info& target) {
   const dtype type = check.same_dtype(input.type, target.type);
-  return reduced_loss(check, {type, check.broadcast(input.dims, target.dims, "the shapes must broadcast")}, settings,
-                      {wanted, kind == distance::plain ? 1U : 2U}, kind == distance::kullback_leibler ? 4 : 3);
+  return reduced_loss(check, settings, {type, check.broadcast(input.dims, target.dims, "the shapes must broadcast")});
 }
 
-constexpr tensor_info logit_loss(rule_context& check, const tensor_info& input, const tensor_info& target,
-                                 const tensor_info* weight, const tensor_info* positive_weight,
-                                 const layer_settings& settings) {
+constexpr tensor_info logit_loss(rule_context& check, const layer_settings& settings, const tensor_info& input,
+                                 const tensor_info& target, const tensor_info* weight,
+                                 const tensor_info* positive_weight) {
   tensor_info samples{check.same_dtype(input.type, target.type),
                       check.merge(input.dims, target.dims, "the target must have the input's shape", {1})};
   for (const int argument : {2, 3}) {
@@ -100,12 +86,35 @@ constexpr tensor_info logit_loss(rule_context& check, const tensor_info& input, 
     check.same_dtype(samples.type, factor->type);
     require_stretches_to(check, factor->dims, samples.dims, "a weight must broadcast to the input", argument);
   }
-  return reduced_loss(check, moved(samples), settings, {"string reduction"});
+  return reduced_loss(check, settings, moved(samples));
 }
 
-constexpr tensor_info probability_loss(rule_context& check, const tensor_info& input, const tensor_info& target,
-                                       const tensor_info* weight, const layer_settings& settings) {
-  return logit_loss(check, input, target, weight, nullptr, settings);
+constexpr tensor_info probability_loss(rule_context& check, const layer_settings& settings, const tensor_info& input,
+                                       const tensor_info& target, const tensor_info* weight) {
+  return logit_loss(check, settings, input, target, weight, nullptr);
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+using loss_reduction = word<"reduction", "mean", "sum", "none">;
+using ignore_index = setting<"ignore_index", -100>;
+
+struct cross_entropy : definition<"cross_entropy", rules::class_loss<true>, loss_reduction, ignore_index,
+                                  setting<"label_smoothing", 0.0>> {};
+struct nll_loss : definition<"nll_loss", rules::class_loss<false>, loss_reduction, ignore_index> {};
+struct mse_loss : definition<"mse_loss", rules::distance_loss, loss_reduction> {};
+struct l1_loss : definition<"l1_loss", rules::distance_loss, loss_reduction> {};
+struct smooth_l1_loss : definition<"smooth_l1_loss", rules::distance_loss, loss_reduction, setting<"beta", 1.0>> {};
+struct huber_loss : definition<"huber_loss", rules::distance_loss, loss_reduction, setting<"delta", 1.0>> {};
+struct kl_div : definition<"kl_div", rules::distance_loss, word<"reduction", "mean", "sum", "none", "batchmean">,
+                           setting<"log_target", false>> {};
+struct binary_cross_entropy : definition<"binary_cross_entropy", rules::probability_loss, loss_reduction> {};
+struct binary_cross_entropy_with_logits
+    : definition<"binary_cross_entropy_with_logits", rules::logit_loss, loss_reduction> {};
+
+using loss_ops = type_list<cross_entropy, nll_loss, mse_loss, l1_loss, smooth_l1_loss, huber_loss, kl_div,
+                           binary_cross_entropy, binary_cross_entropy_with_logits>;
+
+}  // namespace foreshape::detail::tags

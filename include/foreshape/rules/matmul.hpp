@@ -2,6 +2,7 @@
 
 #include <cstddef>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape::detail::rules {
@@ -115,3 +116,14 @@ constexpr tensor_info outer(rule_context& check, const tensor_info& left, const 
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct matmul : definition<"matmul", rules::matmul> {};
+struct bmm : definition<"bmm", rules::bmm> {};
+struct outer : definition<"outer", rules::outer> {};
+struct linear : definition<"linear", rules::linear> {};
+
+using product_ops = type_list<matmul, bmm, outer, linear>;
+
+}  // namespace foreshape::detail::tags

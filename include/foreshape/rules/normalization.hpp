@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "foreshape/rules/layer_settings.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape::detail::rules {
@@ -56,12 +56,12 @@ constexpr tensor_info batch_norm(rule_context& check, const tensor_info& input, 
   return result;
 }
 
-constexpr tensor_info trainable_batch_norm(rule_context& check, const tensor_info& input, const tensor_info* mean,
+constexpr tensor_info trainable_batch_norm(rule_context& check, const layer_settings& settings,
+                                           const tensor_info& input, const tensor_info* mean,
                                            const tensor_info* variance, const tensor_info* weight,
-                                           const tensor_info* bias, const layer_settings& settings) {
+                                           const tensor_info* bias) {
   tensor_info result = batch_norm(check, input, mean, variance, weight, bias);
-  settings.expect(check, {"bool training", "number momentum", "number eps"});
-  if (input.rank() > 0) require_statistics(check, settings.flag(0), input.dims, {input.dims[0]});
+  if (input.rank() > 0) require_statistics(check, settings.whole(0), input.dims, {input.dims[0]});
   return result;
 }
 
@@ -124,3 +124,18 @@ constexpr tensor_info rms_norm(rule_context& check, array_view<dimension> normal
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+using eps = setting<"eps", 1e-5>;
+
+struct batch_norm : definition<"batch_norm", rules::trainable_batch_norm, channels_first, setting<"training", false>,
+                               setting<"momentum", 0.1>, eps> {};
+struct instance_norm : definition<"instance_norm", rules::instance_norm, channels_first, eps> {};
+struct group_norm : definition<"group_norm", rules::group_norm, channels_first, attribute<"groups">, eps> {};
+struct layer_norm : definition<"layer_norm", rules::layer_norm, attribute<"shape", 0>, eps> {};
+struct rms_norm : definition<"rms_norm", rules::rms_norm, attribute<"shape", 0>, setting<"eps", unset<double>>> {};
+
+using normalization_ops = type_list<batch_norm, instance_norm, group_norm, layer_norm, rms_norm>;
+
+}  // namespace foreshape::detail::tags

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "foreshape/rules/axes.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/numbers.hpp"
 #include "foreshape/rules/range_flows.hpp"
 
@@ -119,3 +120,14 @@ constexpr tensor_info circular_pad(rule_context& check, array_view<dimension> am
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct pad : definition<"pad", rules::constant_pad, attribute<"amounts">, last_operand<"value", 0>> {};
+struct reflection_pad : definition<"reflection_pad", rules::reflection_pad, attribute<"amounts">> {};
+struct replication_pad : definition<"replication_pad", rules::replication_pad, attribute<"amounts">> {};
+struct circular_pad : definition<"circular_pad", rules::circular_pad, attribute<"amounts">> {};
+
+using padding_ops = type_list<pad, reflection_pad, replication_pad, circular_pad>;
+
+}  // namespace foreshape::detail::tags

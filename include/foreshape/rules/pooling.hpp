@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/window.hpp"
 
 namespace foreshape::detail::rules {
@@ -119,3 +120,16 @@ constexpr tensor_info adaptive_max_pool(rule_context& check, array_view<dimensio
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct max_pool : definition<"max_pool", rules::max_pool, channels_first> {};
+struct avg_pool : definition<"avg_pool", rules::avg_pool, channels_first, setting<"count_include_pad", true>,
+                             setting<"divisor_override", unset<int>>> {};
+struct adaptive_avg_pool : definition<"adaptive_avg_pool", rules::adaptive_pool, channels_first, attribute<"sizes">> {};
+struct adaptive_max_pool
+    : definition<"adaptive_max_pool", rules::adaptive_max_pool, channels_first, attribute<"sizes">> {};
+
+using pooling_ops = type_list<max_pool, avg_pool, adaptive_avg_pool, adaptive_max_pool>;
+
+}  // namespace foreshape::detail::tags

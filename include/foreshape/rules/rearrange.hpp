@@ -7,6 +7,7 @@
 
 #include "foreshape/rules/axes.hpp"
 #include "foreshape/rules/concat.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/operand_shape.hpp"
 #include "foreshape/rules/range_flows.hpp"
 #include "foreshape/rules/reshape.hpp"
@@ -192,3 +193,21 @@ constexpr tensor_info pixel_unshuffle(rule_context& check, std::int64_t factor, 
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct permute : definition<"permute", rules::permute, attribute<"axes">> {};
+struct transpose : definition<"transpose", rules::transpose, attribute<"first">, attribute<"second">> {};
+struct flip : definition<"flip", rules::flip, attribute<"axes">> {};
+struct roll : definition<"roll", rules::roll, axis, attribute<"shift">> {};
+struct expand : definition<"expand", rules::expand, infers_sizes, attribute<"shape">> {};
+struct repeat : definition<"repeat", rules::repeat, attribute<"counts">> {};
+struct repeat_interleave : definition<"repeat_interleave", rules::repeat_interleave, axis, attribute<"count">> {};
+struct meshgrid : definition<"meshgrid", rules::meshgrid> {};
+struct pixel_shuffle : definition<"pixel_shuffle", rules::pixel_shuffle, channels_first, attribute<"factor">> {};
+struct pixel_unshuffle : definition<"pixel_unshuffle", rules::pixel_unshuffle, channels_first, attribute<"factor">> {};
+
+using rearrange_ops = type_list<permute, transpose, flip, roll, expand, repeat, repeat_interleave, meshgrid,
+                                pixel_shuffle, pixel_unshuffle>;
+
+}  // namespace foreshape::detail::tags

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape {
@@ -160,3 +161,12 @@ constexpr dynamic_array<tensor_info> gru(rule_context& check, const dimension& f
 
 }  // namespace detail::rules
 }  // namespace foreshape
+
+namespace foreshape::detail::tags {
+
+struct lstm : definition<"lstm", rules::weighted_lstm, attribute<"features">, attribute<"hidden">> {};
+struct gru : definition<"gru", rules::weighted_gru, attribute<"features">, attribute<"hidden">> {};
+
+using recurrent_ops = type_list<lstm, gru>;
+
+}  // namespace foreshape::detail::tags

@@ -8,8 +8,8 @@
 #include "foreshape/abstract/tensor_info.hpp"
 #include "foreshape/core/rule_context.hpp"
 #include "foreshape/rules/axes.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/elementwise.hpp"
-#include "foreshape/rules/layer_settings.hpp"
 
 namespace foreshape::detail::rules {
 
@@ -76,10 +76,9 @@ constexpr tensor_info reduce_floats(rule_context& check, const reduction& how, c
 }
 
 /// An order that is negative or infinite picks among the elements, so it needs one.
-constexpr tensor_info vector_norm(rule_context& check, const reduction& how, const tensor_info& x,
-                                  const layer_settings& settings) {
+constexpr tensor_info vector_norm(rule_context& check, const layer_settings& settings, const reduction& how,
+                                  const tensor_info& x) {
   tensor_info result = reduce_floats(check, how, x);
-  settings.expect(check, {"number ord"});
   if (!settings.has(0)) return result;
   const element order = settings.values[0].scalar_value();
   dimension picks = order.as_dimension();
@@ -162,6 +161,24 @@ constexpr dynamic_array<tensor_info> topk(rule_context& check, const dimension& 
   return results;
 }
 
+/// Draws `count` positions from each row of `weights`. Unless they are put back, each can be drawn only once.
+constexpr tensor_info multinomial(rule_context& check, const layer_settings& settings, const dimension& count,
+                                  const tensor_info& weights) {
+  check.dtype_in(weights.type, dtypes::floats, "the input");
+  check.at_most(1, count, "it must draw at least one sample");
+  if (!weights.has_rank()) return unranked_result(check, dtype::i64);
+  shape dims = check.dims_of_rank(weights.dims, weights.rank() == 1 ? 1 : 2, "the input", 0);
+  const site where = on_axis(dims.rank() - 1, 0);
+  check.at_most(1, dims.back(), "there must be something to draw", where);
+  const dimension puts_back = settings.whole(0);
+  if (puts_back != 1 && !check.proves(relation::at_most, count, dims.back())) {
+    if (puts_back.is_unknown()) dims.back() = puts_back;
+    check.at_most(count, dims.back(), "without replacement, it cannot draw more than there are", where);
+  }
+  dims.back() = count;
+  return {dtype::i64, moved(dims)};
+}
+
 /// Half of `x` along `axis`, gated by the other half.
 constexpr tensor_info glu(rule_context& check, std::int64_t axis, const tensor_info& x) {
   tensor_info result = map_floats(check, x);
@@ -187,3 +204,44 @@ constexpr tensor_info triangle(rule_context& check, const tensor_info& x) {
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+using last_axis = attribute<"axis", -1>;
+using second_axis = attribute<"axis", 1>;
+
+struct sum : definition<"sum", rules::accumulate> {};
+struct prod : definition<"prod", rules::accumulate> {};
+struct mean : definition<"mean", rules::reduce_floats> {};
+struct logsumexp : definition<"logsumexp", rules::reduce_floats> {};
+struct var : definition<"var", rules::reduce_floats, setting<"correction", 1.0>> {};
+struct stddev : definition<"stddev", rules::reduce_floats, setting<"correction", 1.0>> {};
+struct vector_norm : definition<"vector_norm", rules::vector_norm, setting<"ord", 2.0>> {};
+struct amax : definition<"amax", rules::extreme> {};
+struct amin : definition<"amin", rules::extreme> {};
+struct reduce_any : definition<"reduce_any", rules::reduce_to_bool> {};
+struct reduce_all : definition<"reduce_all", rules::reduce_to_bool> {};
+struct argmax : definition<"argmax", rules::index_of_extreme> {};
+struct argmin : definition<"argmin", rules::index_of_extreme> {};
+struct softmax : definition<"softmax", rules::softmax, axis> {};
+struct log_softmax : definition<"log_softmax", rules::softmax, axis> {};
+struct normalize : definition<"normalize", rules::softmax, second_axis, setting<"p", 2.0>, setting<"eps", 1e-12>> {};
+struct cosine_similarity
+    : definition<"cosine_similarity", rules::cosine_similarity, second_axis, setting<"eps", 1e-8>> {};
+struct cumsum : definition<"cumsum", rules::running_sum, axis> {};
+struct cumprod : definition<"cumprod", rules::scan, axis> {};
+struct glu : definition<"glu", rules::glu, last_axis> {};
+struct sort : definition<"sort", rules::sort, last_axis, setting<"descending", false>> {};
+struct argsort : definition<"argsort", rules::argsort, last_axis, setting<"descending", false>> {};
+struct topk
+    : definition<"topk", rules::topk, attribute<"k">, last_axis, setting<"largest", true>, setting<"sorted", true>> {};
+struct multinomial : definition<"multinomial", rules::multinomial, attribute<"count">, setting<"replacement", false>> {
+};
+struct tril : definition<"tril", rules::triangle, setting<"diagonal", 0>> {};
+struct triu : definition<"triu", rules::triangle, setting<"diagonal", 0>> {};
+
+using reduction_ops = type_list<sum, prod, mean, logsumexp, var, stddev, vector_norm, amax, amin, reduce_any,
+                                reduce_all, argmax, argmin, softmax, log_softmax, normalize, cosine_similarity, cumsum,
+                                cumprod, glu, sort, argsort, topk, multinomial, tril, triu>;
+
+}  // namespace foreshape::detail::tags

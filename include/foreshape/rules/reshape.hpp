@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "foreshape/rules/axes.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/range_flows.hpp"
 
 namespace foreshape::detail::rules {
@@ -205,3 +206,15 @@ constexpr tensor_info unsqueeze(rule_context& check, array_view<std::int64_t> ax
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct reshape : definition<"reshape", rules::reshape, renames_axes, infers_sizes, attribute<"shape">> {};
+struct flatten : definition<"flatten", rules::flatten, renames_axes, attribute<"start", 0>, attribute<"end", -1>> {};
+struct unflatten : definition<"unflatten", rules::unflatten, renames_axes, infers_sizes, axis, attribute<"sizes">> {};
+struct squeeze : definition<"squeeze", rules::squeeze, renames_axes, attribute<"axes", 0>> {};
+struct unsqueeze : definition<"unsqueeze", rules::unsqueeze, renames_axes, attribute<"axes">> {};
+
+using reshape_ops = type_list<reshape, flatten, unflatten, squeeze, unsqueeze>;
+
+}  // namespace foreshape::detail::tags

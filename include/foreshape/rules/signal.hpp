@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape {
@@ -61,3 +62,11 @@ constexpr tensor_info stft(rule_context& check, std::int64_t frame, std::int64_t
 
 }  // namespace detail::rules
 }  // namespace foreshape
+
+namespace foreshape::detail::tags {
+
+struct stft : definition<"stft", rules::stft, attribute<"frame">, attribute<"hop">, setting<"normalized", false>> {};
+
+using signal_ops = type_list<stft>;
+
+}  // namespace foreshape::detail::tags

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "foreshape/rules/axes.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/range_flows.hpp"
 
 namespace foreshape::detail::rules {
@@ -164,3 +165,14 @@ constexpr tensor_info select(rule_context& check, std::int64_t axis, const dimen
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct slice
+    : definition<"slice", rules::slice, axis, attribute<"start">, attribute<"end", INT64_MAX>, attribute<"step", 1>> {};
+struct narrow : definition<"narrow", rules::narrow, axis, attribute<"start">, attribute<"length">> {};
+struct select : definition<"select", rules::select, axis, attribute<"index">> {};
+
+using slice_ops = type_list<slice, narrow, select>;
+
+}  // namespace foreshape::detail::tags

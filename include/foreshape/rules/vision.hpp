@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "foreshape/rules/layer_settings.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/pooling.hpp"
 
 namespace foreshape::detail::rules {
@@ -78,13 +78,11 @@ constexpr shape grid_sample_shape(rule_context& check, const shape& input, const
   return dims;
 }
 
-constexpr tensor_info grid_sample(rule_context& check, const tensor_info& input, const tensor_info& grid,
-                                  const layer_settings& settings) {
+constexpr tensor_info grid_sample(rule_context& check, const layer_settings& settings, const tensor_info& input,
+                                  const tensor_info& grid) {
   tensor_info result{check.same_dtype(input.type, grid.type), grid_sample_shape(check, input.dims, grid.dims)};
   check.dtype_in(result.type, dtypes::floats, "the operands");
-  settings.expect(check, {"string mode", "string padding_mode", "bool align_corners"});
-  const bool is_bicubic = settings.choice(check, 0, {"bilinear", "nearest", "bicubic"}) == 2;
-  settings.choice(check, 1, {"zeros", "border", "reflection"});
+  const bool is_bicubic = settings.word(0) == "bicubic";
   if (result.has_rank() && (is_bicubic || result.rank() != 5)) check.dims_of_rank(result.dims, 4, "the input", 0);
   require_not_empty(check, input.dims, 2);
   return result;
@@ -108,3 +106,16 @@ constexpr tensor_info nms(rule_context& check, const tensor_info& boxes, const t
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct unfold : definition<"unfold", rules::unfold> {};
+struct fold : definition<"fold", rules::fold, attribute<"height">, attribute<"width">> {};
+struct grid_sample
+    : definition<"grid_sample", rules::grid_sample, word<"mode", "bilinear", "nearest", "bicubic">,
+                 word<"padding_mode", "zeros", "border", "reflection">, setting<"align_corners", false>> {};
+struct nms : definition<"nms", rules::nms, setting<"iou_threshold", 0.5>> {};
+
+using vision_ops = type_list<unfold, fold, grid_sample, nms>;
+
+}  // namespace foreshape::detail::tags

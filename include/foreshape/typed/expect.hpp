@@ -60,9 +60,13 @@ constexpr abstract expect_or_carry(rule_context& check, const abstract& actual, 
 }  // namespace detail::rules
 
 namespace detail {
+namespace tags {
+struct expect : definition<"expect", rules::expect, redescribes> {};
+struct checked_expect : definition<"expect", rules::expect_or_carry, redescribes> {};
+}  // namespace tags
 
 /// It leaves no condition, so its result may be discarded.
-struct expect_op : op<"expect", rules::expect> {
+struct expect_op : builtin_op<tags::expect> {
   template <class... Operands>
   constexpr auto operator()(const Operands&... operands) const ->
       typename result<answer_t<basic_op, Operands...>>::type {
@@ -73,7 +77,7 @@ struct expect_op : op<"expect", rules::expect> {
 /// A plain `expect` refuses even a `?` for a number, in both forms. So its `checked` form has a rule of its own.
 template <>
 struct checked_form<expect_op> {
-  using type = basic_op<false, "expect", rules::expect_or_carry>;
+  using type = basic_op<false, tags::checked_expect>;
 };
 
 }  // namespace detail

@@ -7,7 +7,7 @@
 #include <type_traits>
 
 #include "foreshape/core/dim.hpp"
-#include "foreshape/typed/fixed_text.hpp"
+#include "foreshape/core/fixed_text.hpp"
 
 namespace foreshape {
 

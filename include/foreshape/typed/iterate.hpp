@@ -19,7 +19,7 @@ constexpr abstract latest(rule_context&, const abstract& next, const abstract& /
 
 }  // namespace rules
 
-using iterate_op = basic_op<false, "iterate", rules::latest>;
+using iterate_op = basic_op<false, definition<"iterate", rules::latest>>;
 
 /// `next`, with the conditions of the state before it too. A layer with a `tensor<...>` parameter loses them.
 template <class State, class Next>

@@ -3,6 +3,7 @@
 // Op objects: one rule, offered on typed abstracts and on run-time ones.
 
 #include <cstddef>
+#include <type_traits>
 
 #include "foreshape/typed/attributes.hpp"
 #include "foreshape/typed/carrier.hpp"
@@ -40,19 +41,26 @@ struct typed_call {
   }
 };
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
+template <bool IsStrict, class Tag, auto... Attributes>
 struct basic_op;
+
+template <class Tag, auto... Attributes>
+using builtin_op = basic_op<true, Tag, Attributes...>;
+
+template <class Tag>
+using signature_t = std::remove_const_t<decltype(Tag::rule)>;
 
 template <class Op, class... Operands>
 struct plain_work;
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes, class... Operands>
-struct plain_work<basic_op<IsStrict, Name, Rule, Attributes...>, Operands...> {
+template <bool IsStrict, class Tag, auto... Attributes, class... Operands>
+struct plain_work<basic_op<IsStrict, Tag, Attributes...>, Operands...> {
   bool is_strict = IsStrict;
 
   [[nodiscard]] constexpr plain_answer run() const {
-    return call_plainly<sizeof...(Operands), Rule, Attributes...>(
-        operands_of<sizeof...(Attributes), decltype(Rule)>{}, Name.view(), is_strict, {&plain_operand_of<Operands>...});
+    return call_plainly<sizeof...(Operands), Tag::rule, Attributes...>(
+        operands_of<sizeof...(Attributes), signature_t<Tag>>{}, Tag::name.view(), is_strict,
+        {&plain_operand_of<Operands>...});
   }
   static constexpr plain_answer give_up() { return no_plain_call; }
 };
@@ -60,18 +68,19 @@ struct plain_work<basic_op<IsStrict, Name, Rule, Attributes...>, Operands...> {
 template <class Op, class... Operands>
 inline constexpr plain_answer plain_answer_of = no_plain_call;
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes, class... Operands>
-  requires(has_plain_signature<decltype(Rule)> &&
+template <bool IsStrict, class Tag, auto... Attributes, class... Operands>
+  requires(has_plain_signature<signature_t<Tag>> &&
            ((plain_operand_of<Operands>.is_plain && !plain_operand_of<Operands>.has_formula) && ...))
-inline constexpr plain_answer plain_answer_of<basic_op<IsStrict, Name, Rule, Attributes...>, Operands...> =
-    call_plainly<sizeof...(Operands), Rule, Attributes...>(operands_of<sizeof...(Attributes), decltype(Rule)>{},
-                                                           Name.view(), IsStrict, {&plain_operand_of<Operands>...});
+inline constexpr plain_answer plain_answer_of<basic_op<IsStrict, Tag, Attributes...>, Operands...> =
+    call_plainly<sizeof...(Operands), Tag::rule, Attributes...>(operands_of<sizeof...(Attributes), signature_t<Tag>>{},
+                                                                Tag::name.view(), IsStrict,
+                                                                {&plain_operand_of<Operands>...});
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes, class... Operands>
-  requires(has_plain_signature<decltype(Rule)> && (plain_operand_of<Operands>.is_plain && ...) &&
+template <bool IsStrict, class Tag, auto... Attributes, class... Operands>
+  requires(has_plain_signature<signature_t<Tag>> && (plain_operand_of<Operands>.is_plain && ...) &&
            (plain_operand_of<Operands>.has_formula || ...))
-inline constexpr plain_answer plain_answer_of<basic_op<IsStrict, Name, Rule, Attributes...>, Operands...> =
-    within_step_limit<plain_work<basic_op<IsStrict, Name, Rule, Attributes...>, Operands...>>(0);
+inline constexpr plain_answer plain_answer_of<basic_op<IsStrict, Tag, Attributes...>, Operands...> =
+    within_step_limit<plain_work<basic_op<IsStrict, Tag, Attributes...>, Operands...>>(0);
 
 /// `type` is the result by the shortcut for conditions, or void.
 template <class Op, class... Operands>
@@ -79,11 +88,11 @@ struct carried_call {
   using type = void;
 };
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes, class... Operands>
+template <bool IsStrict, class Tag, auto... Attributes, class... Operands>
   requires(sizeof...(Operands) <= max_carrying_operands)
-struct carried_call<basic_op<IsStrict, Name, Rule, Attributes...>, Operands...>
-    : carried_answer<plain_answer_of<basic_op<IsStrict, Name, Rule, Attributes...>, without_conditions_t<Operands>...>,
-                     Name, bits_of({has_conditions<Operands>...}),
+struct carried_call<basic_op<IsStrict, Tag, Attributes...>, Operands...>
+    : carried_answer<plain_answer_of<basic_op<IsStrict, Tag, Attributes...>, without_conditions_t<Operands>...>,
+                     Tag::name, bits_of({has_conditions<Operands>...}),
                      typename shared_list<carried_list<>, Operands...>::type> {};
 
 template <class Shortcut, class Op, class... Operands>
@@ -118,8 +127,9 @@ using answer_t =
 
 /// A plain op `IsStrict`: its typed form refuses what it cannot prove about the equality of named dims.
 /// Every op object instantiates this class in every translation unit, so it declares as little as it can.
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
+template <bool IsStrict, class Tag, auto... Attributes>
 struct basic_op {
+  using tag = Tag;
   static constexpr bool is_strict = IsStrict;
 
   /// The only overload, since with a second for the run-time form a wrong typed call would convert and compile.
@@ -143,25 +153,25 @@ struct basic_op {
     return answer({described, sizeof...(Operands)}, false);
   }
 
-  static constexpr text_view name() { return Name.view(); }
+  static constexpr text_view name() { return Tag::name.view(); }
 
   static constexpr outcome<abstract> answer(array_view<abstract> operands, bool strict) {
-    rule_context check(Name.view(), {.strict = strict});
+    rule_context check(Tag::name.view(), {.strict = strict});
     abstract described =
-        operands_of<sizeof...(Attributes), decltype(Rule)>::template call<Rule, Attributes...>(check, operands);
+        operands_of<sizeof...(Attributes), signature_t<Tag>>::template call<Tag::rule, Attributes...>(check, operands);
     if (conclude(check, described, operands)) return described;
     text attributes;
     (append_attribute(attributes, Attributes), ...);
-    return explain(check.reason(), Name.view(), attributes, operands);
+    return explain(check.reason(), Tag::name.view(), attributes, operands);
   }
 };
 
 template <class Op>
 struct checked_form;
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
-struct checked_form<basic_op<IsStrict, Name, Rule, Attributes...>> {
-  using type = basic_op<false, Name, Rule, Attributes...>;
+template <bool IsStrict, class Tag, auto... Attributes>
+struct checked_form<basic_op<IsStrict, Tag, Attributes...>> {
+  using type = basic_op<false, Tag, Attributes...>;
 };
 
 }  // namespace detail
@@ -170,7 +180,7 @@ struct checked_form<basic_op<IsStrict, Name, Rule, Attributes...>> {
 /// of `Attributes`, then the operands. Call the object on typed abstracts for a typed result or a compile error, on an
 /// `abstract` for an `abstract` or an exception, or through `try_call` for an `outcome`.
 template <fixed_text Name, auto Rule, auto... Attributes>
-using op = detail::basic_op<true, Name, Rule, Attributes...>;
+using op = detail::basic_op<true, detail::definition<Name, Rule, detail::tags::user_defined>, Attributes...>;
 
 /// The op that accepts an equality or a broadcast of named dims that it cannot prove, and carries it as a condition.
 template <class Op>

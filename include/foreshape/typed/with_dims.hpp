@@ -47,8 +47,8 @@ constexpr dynamic_array<dimension> filled(dim_supply& supply, const dim_list<Dim
 template <class Op>
 class op_with_dims;
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto... Attributes>
-class op_with_dims<basic_op<IsStrict, Name, Rule, Attributes...>> {
+template <bool IsStrict, class Tag, auto... Attributes>
+class op_with_dims<basic_op<IsStrict, Tag, Attributes...>> {
  public:
   constexpr explicit op_with_dims(dynamic_array<dimension> dims) : dims_(moved(dims)) {}
 
@@ -74,7 +74,7 @@ class op_with_dims<basic_op<IsStrict, Name, Rule, Attributes...>> {
     if constexpr (sizeof...(Rest) > 0) {
       return fill<Rest...>(supply, operands, done..., filled(supply, Next));
     } else {
-      return answer(operands_of<sizeof...(Attributes), decltype(Rule)>{}, supply, operands, done...,
+      return answer(operands_of<sizeof...(Attributes), signature_t<Tag>>{}, supply, operands, done...,
                     filled(supply, Next));
     }
   }
@@ -83,18 +83,18 @@ class op_with_dims<basic_op<IsStrict, Name, Rule, Attributes...>> {
   static constexpr outcome<abstract> answer(operand_list<std::index_sequence<Positions...>, Parameters...>,
                                             const dim_supply& supply, array_view<abstract> operands,
                                             const auto&... attributes) {
-    rule_context check(Name.view());
+    rule_context check(Tag::name.view());
     if (supply.wanted != supply.dims.size()) {
       check.fail(error_kind::type, "with_dims must give a dim for each unknown, but {} != {}",
                  {supply.dims.size(), supply.wanted});
     }
     abstract described;
     if (admit(check, operands, {operand_parameter<Parameters>::kind...})) {
-      described = as_abstract(Rule(check, attributes..., operand_parameter<Parameters>::take(operands, Positions)...),
-                              operands);
+      described = as_abstract(
+          Tag::rule(check, attributes..., operand_parameter<Parameters>::take(operands, Positions)...), operands);
     }
     if (conclude(check, described, operands)) return described;
-    return explain(check.reason(), Name.view(), supply.shown, operands);
+    return explain(check.reason(), Tag::name.view(), supply.shown, operands);
   }
 
   dynamic_array<dimension> dims_;
@@ -117,11 +117,11 @@ constexpr void append_dims(dynamic_array<dimension>& dims, const Size& size) {
 /// The run-time form of an op, with dims that are ordinary values. They take the places of `unknown` among its template
 /// arguments, and those left over extend its list: `with_dims(narrow<1, 0, unknown>, t)(x)`,
 /// `with_dims(reshape<>, b, t, 4, d / 4)(x)`.
-template <bool IsStrict, fixed_text Name, auto Rule, auto First, auto... Rest, class... Sizes>
-constexpr auto with_dims(detail::basic_op<IsStrict, Name, Rule, First, Rest...>, const Sizes&... sizes) {
+template <bool IsStrict, class Tag, auto First, auto... Rest, class... Sizes>
+constexpr auto with_dims(detail::basic_op<IsStrict, Tag, First, Rest...>, const Sizes&... sizes) {
   dynamic_array<dimension> dims;
   (detail::append_dims(dims, sizes), ...);
-  return detail::op_with_dims<detail::basic_op<IsStrict, Name, Rule, First, Rest...>>(detail::moved(dims));
+  return detail::op_with_dims<detail::basic_op<IsStrict, Tag, First, Rest...>>(detail::moved(dims));
 }
 
 }  // namespace foreshape

@@ -8,8 +8,8 @@
 
 #include "foreshape/backends/torch/kernel_forms.hpp"
 
-namespace foreshape {
-namespace detail::aten {
+namespace foreshape::detail {
+namespace aten {
 
 /// Whether each head of a key or a value serves several of the query's.
 inline bool serves_groups(const at::Tensor& operand, const at::Tensor& query) {
@@ -44,27 +44,27 @@ inline at::Tensor rotated(const at::Tensor& x, const at::Tensor& cosines, const 
   return at::cat({turned, x.slice(-1, 2 * pairs)}, -1);
 }
 
-}  // namespace detail::aten
+}  // namespace aten
 
 template <>
-inline constexpr auto kernel<torch_backend, "scaled_dot_product_attention"> = detail::aten::plain(
-    [](const at::Tensor& query, const at::Tensor& key, const at::Tensor& value, detail::aten::maybe_tensor mask,
-       std::optional<double> dropout_rate, std::optional<bool> is_causal, std::optional<double> scale) {
+inline constexpr auto builtin_kernel<torch_backend, tags::scaled_dot_product_attention> =
+    aten::plain([](const at::Tensor& query, const at::Tensor& key, const at::Tensor& value, aten::maybe_tensor mask,
+                   double dropout_rate, bool is_causal, std::optional<double> scale) {
       // libtorch takes no mask of a lower rank, and none beside the causal one.
       if (mask && mask->dim() < 2) mask = at::atleast_2d(*mask);
-      if (mask && is_causal.value_or(false)) mask = detail::aten::made_causal(*mask, query.size(-2), key.size(-2));
-      const bool is_grouped = detail::aten::serves_groups(key, query) || detail::aten::serves_groups(value, query);
-      return at::scaled_dot_product_attention(
-          query, is_grouped ? detail::aten::with_heads(key) : key, is_grouped ? detail::aten::with_heads(value) : value,
-          mask, dropout_rate.value_or(0), !mask && is_causal.value_or(false), scale, is_grouped);
+      if (mask && is_causal) mask = aten::made_causal(*mask, query.size(-2), key.size(-2));
+      const bool is_grouped = aten::serves_groups(key, query) || aten::serves_groups(value, query);
+      return at::scaled_dot_product_attention(query, is_grouped ? aten::with_heads(key) : key,
+                                              is_grouped ? aten::with_heads(value) : value, mask, dropout_rate,
+                                              !mask && is_causal, scale, is_grouped);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "rotary_embedding"> =
-    detail::aten::plain([](const at::Tensor& x, const at::Tensor& cosines, const at::Tensor& sines,
-                           const detail::aten::maybe_tensor& positions, std::optional<bool> interleaved) {
-      return detail::aten::rotated(x, detail::aten::angles_of_heads(cosines, positions),
-                                   detail::aten::angles_of_heads(sines, positions), interleaved.value_or(false));
+inline constexpr auto builtin_kernel<torch_backend, tags::rotary_embedding> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& cosines, const at::Tensor& sines,
+                   const aten::maybe_tensor& positions, bool interleaved) {
+      return aten::rotated(x, aten::angles_of_heads(cosines, positions), aten::angles_of_heads(sines, positions),
+                           interleaved);
     });
 
-}  // namespace foreshape
+}  // namespace foreshape::detail

@@ -65,6 +65,7 @@ constexpr at::ScalarType scalar_type_of(dtype type) {
 /// Computes with libtorch. Its values hold an `at::Tensor`, which is the same type as `torch::Tensor`.
 struct torch_backend {
   static constexpr text_view name = "libtorch";
+  static constexpr bool is_builtin = true;
 
   template <class>
   using data = at::Tensor;

@@ -9,8 +9,8 @@
 
 #include "foreshape/backends/torch/kernel_forms.hpp"
 
-namespace foreshape {
-namespace detail::aten {
+namespace foreshape::detail {
+namespace aten {
 
 template <class Operand>
 at::TensorOptions on_device_of([[maybe_unused]] const Operand& operand, const at::TensorOptions& options) {
@@ -48,7 +48,9 @@ struct assignment {
                         const auto&...) const {
     const at::NoGradGuard untracked;
     if (value.tensor == nullptr) return variable.fill_(value.number);
-    return variable.copy_(value.tensor->reshape(variable.sizes()));
+    const at::Tensor source = value.tensor->reshape(variable.sizes());
+    // A view of the variable, such as its transpose, would be overwritten while it is read.
+    return variable.copy_(source.is_alias_of(variable) ? source.clone() : source);
   }
 
   /// The key of a parameter has nothing to write to.
@@ -59,62 +61,62 @@ struct assignment {
   }
 };
 
-}  // namespace detail::aten
+}  // namespace aten
 
 template <>
-inline constexpr auto kernel<torch_backend, "new_zeros"> =
-    detail::aten::plain([](at::IntArrayRef sizes, const at::Tensor& beside) { return beside.new_zeros(sizes); });
+inline constexpr auto builtin_kernel<torch_backend, tags::new_zeros> =
+    aten::plain([](at::IntArrayRef sizes, const at::Tensor& beside) { return beside.new_zeros(sizes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "new_ones"> =
-    detail::aten::plain([](at::IntArrayRef sizes, const at::Tensor& beside) { return beside.new_ones(sizes); });
+inline constexpr auto builtin_kernel<torch_backend, tags::new_ones> =
+    aten::plain([](at::IntArrayRef sizes, const at::Tensor& beside) { return beside.new_ones(sizes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "new_full"> = detail::aten::plain(
-    [](at::IntArrayRef sizes, const at::Tensor& beside, const detail::aten::tensor_or_number& value) {
+inline constexpr auto builtin_kernel<torch_backend, tags::new_full> =
+    aten::plain([](at::IntArrayRef sizes, const at::Tensor& beside, const aten::tensor_or_number& value) {
       return value.filling(beside.new_empty(sizes));
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "new_arange"> =
-    detail::aten::plain([](at::IntArrayRef limits, const at::Tensor& beside) {
-      const at::TensorOptions options = detail::aten::index_options(beside);
+inline constexpr auto builtin_kernel<torch_backend, tags::new_arange> =
+    aten::plain([](at::IntArrayRef limits, const at::Tensor& beside) {
+      const at::TensorOptions options = aten::index_options(beside);
       if (limits.size() == 1) return at::arange(limits[0], options);
       return at::arange(limits[0], limits[1], limits.size() == 3 ? limits[2] : 1, options);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "zeros_like"> =
-    detail::aten::plain([](const at::Tensor& x) { return at::zeros_like(x); });
+inline constexpr auto builtin_kernel<torch_backend, tags::zeros_like> =
+    aten::plain([](const at::Tensor& x) { return at::zeros_like(x); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "ones_like"> =
-    detail::aten::plain([](const at::Tensor& x) { return at::ones_like(x); });
+inline constexpr auto builtin_kernel<torch_backend, tags::ones_like> =
+    aten::plain([](const at::Tensor& x) { return at::ones_like(x); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "rand_like"> =
-    detail::aten::plain([](const at::Tensor& x) { return at::rand_like(x); });
+inline constexpr auto builtin_kernel<torch_backend, tags::rand_like> =
+    aten::plain([](const at::Tensor& x) { return at::rand_like(x); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "randn_like"> =
-    detail::aten::plain([](const at::Tensor& x) { return at::randn_like(x); });
+inline constexpr auto builtin_kernel<torch_backend, tags::randn_like> =
+    aten::plain([](const at::Tensor& x) { return at::randn_like(x); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "full_like"> = detail::aten::plain(
-    [](const at::Tensor& x, const detail::aten::tensor_or_number& value) { return value.filling(at::empty_like(x)); });
+inline constexpr auto builtin_kernel<torch_backend, tags::full_like> = aten::plain(
+    [](const at::Tensor& x, const aten::tensor_or_number& value) { return value.filling(at::empty_like(x)); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "zeros"> =
+inline constexpr auto builtin_kernel<torch_backend, tags::zeros> =
     [](const auto& call, const auto& sizes, const auto&, const auto&... rest) {
-      at::TensorOptions options(detail::aten::scalar_type_of(call.result_dtype));
-      ((options = detail::aten::on_device_of(rest, options)), ...);
-      return at::zeros(detail::aten::sizes_asked(call, sizes), options);
+      at::TensorOptions options(aten::scalar_type_of(call.result_dtype));
+      ((options = aten::on_device_of(rest, options)), ...);
+      return at::zeros(aten::sizes_asked(call, sizes), options);
     };
 
 template <>
-inline constexpr auto kernel<torch_backend, "assign"> = detail::aten::assignment{};
+inline constexpr auto builtin_kernel<torch_backend, tags::assign> = aten::assignment{};
 
 template <>
-inline constexpr auto kernel<torch_backend, "assign_any_dtype"> = detail::aten::assignment{};
+inline constexpr auto builtin_kernel<torch_backend, tags::assign_any_dtype> = aten::assignment{};
 
-}  // namespace foreshape
+}  // namespace foreshape::detail

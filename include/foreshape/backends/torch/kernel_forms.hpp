@@ -18,38 +18,26 @@
 namespace foreshape::detail::aten {
 
 using maybe_tensor = std::optional<at::Tensor>;
-using maybe_word = std::optional<std::string_view>;
 
 /// An operand as a plain function takes it.
 template <class Given>
 constexpr decltype(auto) lowered([[maybe_unused]] const Given& given) {
   if constexpr (std::is_same_v<Given, none_type>) {
     return std::nullopt_t(std::nullopt);
-  } else if constexpr (is_simple_key<Given>) {
-    return std::string_view(simple_key_of<Given>.words.data(), simple_key_of<Given>.words.size());
+  } else if constexpr (std::is_same_v<Given, text_view>) {
+    return std::string_view(given.data(), given.size());
   } else {
     return (given);
   }
 }
 
-template <class Function, class Result, class... Parameters>
-mp11::mp_size_t<sizeof...(Parameters)> arity(Result (Function::*)(Parameters...) const);
-
-/// A function of the attributes and the operands. Those that are left out, or are `none`, reach it as `std::nullopt`.
+/// A function of the attributes and the operands. Those that are `none` reach it as `std::nullopt`.
 template <class Function>
 struct plain {
   constexpr explicit plain(Function) {}
 
-  template <class... Given>
-  [[gnu::always_inline]] auto operator()(const auto&, const Given&... given) const {
-    constexpr std::size_t wanted = decltype(arity(&Function::operator()))::value;
-    return call(std::make_index_sequence<wanted - std::min(wanted, sizeof...(Given))>{}, given...);
-  }
-
- private:
-  template <std::size_t... Missing>
-  [[gnu::always_inline]] static auto call(std::index_sequence<Missing...>, const auto&... given) {
-    return Function{}(aten::lowered(given)..., ((void)Missing, std::nullopt)...);
+  [[gnu::always_inline]] auto operator()(const auto&, const auto&... given) const {
+    return Function{}(aten::lowered(given)...);
   }
 };
 
@@ -117,9 +105,9 @@ inline at::TensorOptions index_options(const at::Tensor& beside) {
   return at::TensorOptions(at::kLong).device(beside.device());
 }
 
-/// The position of `word` among `words`, the first of which is the default. The rule has refused any other.
-inline std::int64_t choice(maybe_word word, std::initializer_list<std::string_view> words) {
-  return word ? std::find(words.begin(), words.end(), *word) - words.begin() : 0;
+/// The position of `word` among `words`. The rule has refused any other.
+inline std::int64_t choice(std::string_view word, std::initializer_list<std::string_view> words) {
+  return std::find(words.begin(), words.end(), word) - words.begin();
 }
 
 }  // namespace foreshape::detail::aten

@@ -14,10 +14,8 @@
 
 #include "foreshape/backends/torch/kernel_forms.hpp"
 
-namespace foreshape {
-namespace detail::aten {
-
-inline constexpr double usual_eps = 1e-5;
+namespace foreshape::detail {
+namespace aten {
 
 inline at::IntArrayRef normalized_sizes(at::IntArrayRef sizes, const maybe_tensor& weight) {
   return sizes.empty() && weight ? weight->sizes() : sizes;
@@ -58,90 +56,82 @@ inline std::vector<at::Tensor> recurrent_layer(std::int64_t hidden, const recurr
   return results;
 }
 
-}  // namespace detail::aten
+}  // namespace aten
 
 // clang-format off
-template <> inline constexpr auto kernel<torch_backend, "matmul"> = detail::aten::binary<at::matmul>{};
-template <> inline constexpr auto kernel<torch_backend, "bmm"> = detail::aten::binary<at::bmm>{};
-template <> inline constexpr auto kernel<torch_backend, "outer"> = detail::aten::binary<at::outer>{};
+template <> inline constexpr auto builtin_kernel<torch_backend, tags::matmul> = aten::binary<at::matmul>{};
+template <> inline constexpr auto builtin_kernel<torch_backend, tags::bmm> = aten::binary<at::bmm>{};
+template <> inline constexpr auto builtin_kernel<torch_backend, tags::outer> = aten::binary<at::outer>{};
 // clang-format on
 
 template <>
-inline constexpr auto kernel<torch_backend, "linear"> =
-    detail::aten::plain([](const at::Tensor& x, const at::Tensor& weight, const detail::aten::maybe_tensor& bias) {
+inline constexpr auto builtin_kernel<torch_backend, tags::linear> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& weight, const aten::maybe_tensor& bias) {
       return at::linear(x, weight, bias);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "einsum"> = [](const auto&, text_view equation, const auto&... inputs) {
-  return at::einsum({equation.data(), equation.size()}, detail::aten::listed(inputs...));
-};
+inline constexpr auto builtin_kernel<torch_backend, tags::einsum> =
+    [](const auto& call, text_view equation, const auto&... inputs) {
+      // libtorch sums integers as `i64`.
+      return aten::as_dtype(at::einsum({equation.data(), equation.size()}, aten::listed(inputs...)),
+                            aten::scalar_type_of(call.result_dtype));
+    };
 
 template <>
-inline constexpr auto kernel<torch_backend, "batch_norm"> = detail::aten::plain(
-    [](const at::Tensor& x, const detail::aten::maybe_tensor& running_mean, const detail::aten::maybe_tensor& variance,
-       const detail::aten::maybe_tensor& weight, const detail::aten::maybe_tensor& bias, std::optional<bool> training,
-       std::optional<double> momentum, std::optional<double> eps) {
-      return at::batch_norm(x, weight, bias, running_mean, variance, training.value_or(false) || !running_mean,
-                            momentum.value_or(0.1), eps.value_or(detail::aten::usual_eps),
+inline constexpr auto builtin_kernel<torch_backend, tags::batch_norm> = aten::plain(
+    [](const at::Tensor& x, const aten::maybe_tensor& running_mean, const aten::maybe_tensor& variance,
+       const aten::maybe_tensor& weight, const aten::maybe_tensor& bias, bool training, double momentum, double eps) {
+      return at::batch_norm(x, weight, bias, running_mean, variance, training || !running_mean, momentum, eps,
                             at::globalContext().userEnabledCuDNN());
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "instance_norm"> =
-    detail::aten::plain([](const at::Tensor& x, const detail::aten::maybe_tensor& weight,
-                           const detail::aten::maybe_tensor& bias, std::optional<double> eps) {
-      return at::instance_norm(x, weight, bias, {}, {}, true, 0, eps.value_or(detail::aten::usual_eps),
-                               at::globalContext().userEnabledCuDNN());
+inline constexpr auto builtin_kernel<torch_backend, tags::instance_norm> =
+    aten::plain([](const at::Tensor& x, const aten::maybe_tensor& weight, const aten::maybe_tensor& bias, double eps) {
+      return at::instance_norm(x, weight, bias, {}, {}, true, 0, eps, at::globalContext().userEnabledCuDNN());
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "group_norm"> =
-    detail::aten::plain([](std::int64_t groups, const at::Tensor& x, const detail::aten::maybe_tensor& weight,
-                           const detail::aten::maybe_tensor& bias, std::optional<double> eps) {
-      return at::group_norm(x, groups, weight, bias, eps.value_or(detail::aten::usual_eps));
+inline constexpr auto builtin_kernel<torch_backend, tags::group_norm> = aten::plain(
+    [](std::int64_t groups, const at::Tensor& x, const aten::maybe_tensor& weight, const aten::maybe_tensor& bias,
+       double eps) { return at::group_norm(x, groups, weight, bias, eps); });
+
+template <>
+inline constexpr auto builtin_kernel<torch_backend, tags::layer_norm> = aten::plain(
+    [](at::IntArrayRef sizes, const at::Tensor& x, const aten::maybe_tensor& weight, const aten::maybe_tensor& bias,
+       double eps) { return at::layer_norm(x, aten::normalized_sizes(sizes, weight), weight, bias, eps); });
+
+template <>
+inline constexpr auto builtin_kernel<torch_backend, tags::rms_norm> = aten::plain(
+    [](at::IntArrayRef sizes, const at::Tensor& x, const aten::maybe_tensor& weight, std::optional<double> eps) {
+      return aten::as_dtype(at::rms_norm(x, aten::normalized_sizes(sizes, weight), weight, eps), x.scalar_type());
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "layer_norm"> =
-    detail::aten::plain([](at::IntArrayRef sizes, const at::Tensor& x, const detail::aten::maybe_tensor& weight,
-                           const detail::aten::maybe_tensor& bias, std::optional<double> eps) {
-      return at::layer_norm(x, detail::aten::normalized_sizes(sizes, weight), weight, bias,
-                            eps.value_or(detail::aten::usual_eps));
-    });
-
-template <>
-inline constexpr auto kernel<torch_backend, "rms_norm"> =
-    detail::aten::plain([](at::IntArrayRef sizes, const at::Tensor& x, const detail::aten::maybe_tensor& weight,
-                           std::optional<double> eps) {
-      return detail::aten::as_dtype(at::rms_norm(x, detail::aten::normalized_sizes(sizes, weight), weight, eps),
-                                    x.scalar_type());
-    });
-
-template <>
-inline constexpr auto kernel<torch_backend, "lstm"> = [](const auto&, std::int64_t, std::int64_t hidden,
-                                                         const recurrence& options, const at::Tensor& x,
-                                                         const auto&... rest) {
+inline constexpr auto builtin_kernel<torch_backend, tags::lstm> = [](const auto&, std::int64_t, std::int64_t hidden,
+                                                                     const recurrence& options, const at::Tensor& x,
+                                                                     const auto&... rest) {
   static_assert(sizeof...(rest) > 2, "TypeError: lstm: on real data, the weights must follow the two states");
-  return detail::aten::recurrent_layer(hidden, options, x, 2, {detail::aten::lowered(rest)...});
+  return aten::recurrent_layer(hidden, options, x, 2, {aten::lowered(rest)...});
 };
 
 template <>
-inline constexpr auto kernel<torch_backend, "gru"> = [](const auto&, std::int64_t, std::int64_t hidden,
-                                                        const recurrence& options, const at::Tensor& x,
-                                                        const auto&... rest) {
+inline constexpr auto builtin_kernel<torch_backend, tags::gru> = [](const auto&, std::int64_t, std::int64_t hidden,
+                                                                    const recurrence& options, const at::Tensor& x,
+                                                                    const auto&... rest) {
   static_assert(sizeof...(rest) > 1, "TypeError: gru: on real data, the weights must follow the state");
-  return detail::aten::recurrent_layer(hidden, options, x, 1, {detail::aten::lowered(rest)...});
+  return aten::recurrent_layer(hidden, options, x, 1, {aten::lowered(rest)...});
 };
 
 template <>
-inline constexpr auto kernel<torch_backend, "stft"> =
-    detail::aten::plain([](std::int64_t frame, std::int64_t hop, const framing& options, const at::Tensor& samples,
-                           const detail::aten::maybe_tensor& given_taper, std::optional<bool> normalized) {
+inline constexpr auto builtin_kernel<torch_backend, tags::stft> =
+    aten::plain([](std::int64_t frame, std::int64_t hop, const framing& options, const at::Tensor& samples,
+                   const aten::maybe_tensor& given_taper, bool normalized) {
       const at::Tensor taper = given_taper ? *given_taper : samples.new_ones({frame});
       const at::Tensor spectrum = at::stft(samples, frame, hop, taper.size(0), taper, options.center, "reflect",
-                                           normalized.value_or(false), options.onesided, true);
+                                           normalized, options.onesided, true);
       return options.return_complex ? spectrum : at::view_as_real(spectrum);
     });
 
-}  // namespace foreshape
+}  // namespace foreshape::detail

@@ -13,8 +13,8 @@
 
 #include "foreshape/backends/torch/kernel_forms.hpp"
 
-namespace foreshape {
-namespace detail::aten {
+namespace foreshape::detail {
+namespace aten {
 
 /// Where each element of a padded axis of `size` comes from.
 inline at::Tensor padding_sources(const at::Tensor& x, std::int64_t size, std::int64_t before, std::int64_t after,
@@ -40,27 +40,27 @@ inline at::Tensor pad_from_within(at::Tensor x, at::IntArrayRef amounts, std::st
   return x;
 }
 
-}  // namespace detail::aten
+}  // namespace aten
 
 template <>
-inline constexpr auto kernel<torch_backend, "reshape"> =
-    detail::aten::plain([](at::IntArrayRef sizes, const at::Tensor& x) { return x.reshape(sizes); });
+inline constexpr auto builtin_kernel<torch_backend, tags::reshape> =
+    aten::plain([](at::IntArrayRef sizes, const at::Tensor& x) { return x.reshape(sizes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "flatten"> = detail::aten::plain(
-    [](std::int64_t start, std::int64_t end, const at::Tensor& x) { return x.flatten(start, end); });
+inline constexpr auto builtin_kernel<torch_backend, tags::flatten> =
+    aten::plain([](std::int64_t start, std::int64_t end, const at::Tensor& x) { return x.flatten(start, end); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "unflatten"> = detail::aten::plain(
+inline constexpr auto builtin_kernel<torch_backend, tags::unflatten> = aten::plain(
     [](std::int64_t along, at::IntArrayRef sizes, const at::Tensor& x) { return x.unflatten(along, sizes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "squeeze"> = detail::aten::plain(
-    [](at::IntArrayRef axes, const at::Tensor& x) { return axes.empty() ? x.squeeze() : x.squeeze(axes); });
+inline constexpr auto builtin_kernel<torch_backend, tags::squeeze> =
+    aten::plain([](at::IntArrayRef axes, const at::Tensor& x) { return axes.empty() ? x.squeeze() : x.squeeze(axes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "unsqueeze"> =
-    detail::aten::plain([](at::IntArrayRef axes, const at::Tensor& x) {
+inline constexpr auto builtin_kernel<torch_backend, tags::unsqueeze> =
+    aten::plain([](at::IntArrayRef axes, const at::Tensor& x) {
       at::DimVector ascending(axes);
       at::maybe_wrap_dims(ascending, x.dim() + std::ssize(axes));
       std::sort(ascending.begin(), ascending.end());
@@ -70,65 +70,62 @@ inline constexpr auto kernel<torch_backend, "unsqueeze"> =
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "permute"> =
-    detail::aten::plain([](at::IntArrayRef axes, const at::Tensor& x) { return x.permute(axes); });
+inline constexpr auto builtin_kernel<torch_backend, tags::permute> =
+    aten::plain([](at::IntArrayRef axes, const at::Tensor& x) { return x.permute(axes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "transpose"> = detail::aten::plain(
+inline constexpr auto builtin_kernel<torch_backend, tags::transpose> = aten::plain(
     [](std::int64_t first, std::int64_t second, const at::Tensor& x) { return x.transpose(first, second); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "flip"> =
-    detail::aten::plain([](at::IntArrayRef axes, const at::Tensor& x) { return x.flip(axes); });
+inline constexpr auto builtin_kernel<torch_backend, tags::flip> =
+    aten::plain([](at::IntArrayRef axes, const at::Tensor& x) { return x.flip(axes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "roll"> = detail::aten::plain(
-    [](std::int64_t along, std::int64_t shift, const at::Tensor& x) { return x.roll(shift, along); });
+inline constexpr auto builtin_kernel<torch_backend, tags::roll> =
+    aten::plain([](std::int64_t along, std::int64_t shift, const at::Tensor& x) { return x.roll(shift, along); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "expand"> =
-    detail::aten::plain([](at::IntArrayRef sizes, const at::Tensor& x) { return x.expand(sizes); });
+inline constexpr auto builtin_kernel<torch_backend, tags::expand> =
+    aten::plain([](at::IntArrayRef sizes, const at::Tensor& x) { return x.expand(sizes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "repeat"> =
-    detail::aten::plain([](at::IntArrayRef counts, const at::Tensor& x) { return x.repeat(counts); });
+inline constexpr auto builtin_kernel<torch_backend, tags::repeat> =
+    aten::plain([](at::IntArrayRef counts, const at::Tensor& x) { return x.repeat(counts); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "repeat_interleave"> = detail::aten::plain(
+inline constexpr auto builtin_kernel<torch_backend, tags::repeat_interleave> = aten::plain(
     [](std::int64_t along, std::int64_t count, const at::Tensor& x) { return x.repeat_interleave(count, along); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "meshgrid"> = [](const auto&, const auto&... inputs) {
-  return at::meshgrid(at::TensorList(detail::aten::listed(inputs...)), "ij");
-};
+inline constexpr auto builtin_kernel<torch_backend, tags::meshgrid> =
+    [](const auto&, const auto&... inputs) { return at::meshgrid(at::TensorList(aten::listed(inputs...)), "ij"); };
 
 template <>
-inline constexpr auto kernel<torch_backend, "pad"> =
-    detail::aten::plain([](at::IntArrayRef amounts, const at::Tensor& x, const std::optional<at::Scalar>& value) {
-      return at::constant_pad_nd(x, amounts, value.value_or(0));
+inline constexpr auto builtin_kernel<torch_backend, tags::pad> =
+    aten::plain([](at::IntArrayRef amounts, const at::Tensor& x, const at::Scalar& value) {
+      return at::constant_pad_nd(x, amounts, value);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "reflection_pad"> = detail::aten::plain(
-    [](at::IntArrayRef amounts, const at::Tensor& x) { return detail::aten::pad_from_within(x, amounts, "reflect"); });
+inline constexpr auto builtin_kernel<torch_backend, tags::reflection_pad> = aten::plain(
+    [](at::IntArrayRef amounts, const at::Tensor& x) { return aten::pad_from_within(x, amounts, "reflect"); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "replication_pad"> =
-    detail::aten::plain([](at::IntArrayRef amounts, const at::Tensor& x) {
-      return detail::aten::pad_from_within(x, amounts, "replicate");
-    });
+inline constexpr auto builtin_kernel<torch_backend, tags::replication_pad> = aten::plain(
+    [](at::IntArrayRef amounts, const at::Tensor& x) { return aten::pad_from_within(x, amounts, "replicate"); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "circular_pad"> = detail::aten::plain(
-    [](at::IntArrayRef amounts, const at::Tensor& x) { return detail::aten::pad_from_within(x, amounts, "circular"); });
+inline constexpr auto builtin_kernel<torch_backend, tags::circular_pad> = aten::plain(
+    [](at::IntArrayRef amounts, const at::Tensor& x) { return aten::pad_from_within(x, amounts, "circular"); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "pixel_shuffle"> =
-    detail::aten::plain([](std::int64_t factor, const at::Tensor& x) { return at::pixel_shuffle(x, factor); });
+inline constexpr auto builtin_kernel<torch_backend, tags::pixel_shuffle> =
+    aten::plain([](std::int64_t factor, const at::Tensor& x) { return at::pixel_shuffle(x, factor); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "pixel_unshuffle"> =
-    detail::aten::plain([](std::int64_t factor, const at::Tensor& x) {
+inline constexpr auto builtin_kernel<torch_backend, tags::pixel_unshuffle> =
+    aten::plain([](std::int64_t factor, const at::Tensor& x) {
       if (x.numel() != 0) return at::pixel_unshuffle(x, factor);
       // libtorch would give an empty tensor back in its old shape.
       at::DimVector sizes(x.sizes().begin(), x.sizes().end() - 3);
@@ -137,18 +134,18 @@ inline constexpr auto kernel<torch_backend, "pixel_unshuffle"> =
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "concat"> = [](const auto&, std::int64_t along, const auto&... inputs) {
-  return at::cat(at::TensorList(detail::aten::listed(inputs...)), along);
-};
+inline constexpr auto builtin_kernel<torch_backend, tags::concat> =
+    [](const auto&, std::int64_t along, const auto&... inputs) {
+      return at::cat(at::TensorList(aten::listed(inputs...)), along);
+    };
 
 template <>
-inline constexpr auto kernel<torch_backend, "stack"> = [](const auto&, std::int64_t along, const auto&... inputs) {
-  return at::stack(detail::aten::listed(inputs...), along);
-};
+inline constexpr auto builtin_kernel<torch_backend, tags::stack> =
+    [](const auto&, std::int64_t along, const auto&... inputs) { return at::stack(aten::listed(inputs...), along); };
 
 template <>
-inline constexpr auto kernel<torch_backend, "split"> =
-    detail::aten::plain([](std::int64_t along, at::IntArrayRef sizes, const at::Tensor& x) {
+inline constexpr auto builtin_kernel<torch_backend, tags::split> =
+    aten::plain([](std::int64_t along, at::IntArrayRef sizes, const at::Tensor& x) {
       if (sizes.size() == 1) return x.split(sizes[0], along);
       // A `?` comes as -1, and takes what the others leave.
       at::DimVector pieces(sizes);
@@ -157,29 +154,29 @@ inline constexpr auto kernel<torch_backend, "split"> =
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "chunk"> = detail::aten::plain(
-    [](std::int64_t along, std::int64_t count, const at::Tensor& x) { return x.chunk(count, along); });
+inline constexpr auto builtin_kernel<torch_backend, tags::chunk> =
+    aten::plain([](std::int64_t along, std::int64_t count, const at::Tensor& x) { return x.chunk(count, along); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "unbind"> =
-    detail::aten::plain([](std::int64_t along, const at::Tensor& x) { return x.unbind(along); });
+inline constexpr auto builtin_kernel<torch_backend, tags::unbind> =
+    aten::plain([](std::int64_t along, const at::Tensor& x) { return x.unbind(along); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "slice"> = detail::aten::plain(
-    [](std::int64_t along, std::int64_t start, std::int64_t end, std::int64_t step, const at::Tensor& x) {
+inline constexpr auto builtin_kernel<torch_backend, tags::slice> =
+    aten::plain([](std::int64_t along, std::int64_t start, std::int64_t end, std::int64_t step, const at::Tensor& x) {
       if (step > 0) return x.slice(along, start, end, step);
       // libtorch slices only forwards.
-      return x.flip(along).slice(along, -1 - start, -1 - end, -std::max(step, -detail::int64_max));
+      return x.flip(along).slice(along, -1 - start, -1 - end, -std::max(step, -int64_max));
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "narrow"> =
-    detail::aten::plain([](std::int64_t along, std::int64_t start, std::int64_t length, const at::Tensor& x) {
+inline constexpr auto builtin_kernel<torch_backend, tags::narrow> =
+    aten::plain([](std::int64_t along, std::int64_t start, std::int64_t length, const at::Tensor& x) {
       return x.narrow(along, start, length);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "select"> = detail::aten::plain(
+inline constexpr auto builtin_kernel<torch_backend, tags::select> = aten::plain(
     [](std::int64_t along, std::int64_t position, const at::Tensor& x) { return x.select(along, position); });
 
-}  // namespace foreshape
+}  // namespace foreshape::detail

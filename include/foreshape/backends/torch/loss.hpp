@@ -3,21 +3,19 @@
 // The kernels of losses.
 
 #include <cstdint>
-#include <optional>
+#include <string_view>
 
 #include <ATen/ExpandUtils.h>
 
 #include "foreshape/backends/torch/kernel_forms.hpp"
 
-namespace foreshape {
-namespace detail::aten {
-
-inline constexpr std::int64_t usual_ignored_label = -100;
+namespace foreshape::detail {
+namespace aten {
 
 /// "batchmean" is a sum, which its kernel divides.
-inline std::int64_t reduction_code(maybe_word reduction) {
+inline std::int64_t reduction_code(std::string_view reduction) {
   if (reduction == "none") return at::Reduction::None;
-  return reduction.value_or("mean") == "mean" ? at::Reduction::Mean : at::Reduction::Sum;
+  return reduction == "mean" ? at::Reduction::Mean : at::Reduction::Sum;
 }
 
 /// The label of a lone sample may be a vector of one.
@@ -25,77 +23,70 @@ inline at::Tensor labels_for(const at::Tensor& scores, const at::Tensor& target)
   return scores.dim() == 1 && !target.is_floating_point() ? target.squeeze() : target;
 }
 
-}  // namespace detail::aten
+}  // namespace aten
 
 template <>
-inline constexpr auto kernel<torch_backend, "cross_entropy"> = detail::aten::plain(
-    [](bool, const at::Tensor& scores, const at::Tensor& target, const detail::aten::maybe_tensor& weight,
-       detail::aten::maybe_word reduction, std::optional<std::int64_t> ignored, std::optional<double> smoothing) {
-      return at::cross_entropy_loss(scores, detail::aten::labels_for(scores, target), weight,
-                                    detail::aten::reduction_code(reduction),
-                                    ignored.value_or(detail::aten::usual_ignored_label), smoothing.value_or(0));
+inline constexpr auto builtin_kernel<torch_backend, tags::cross_entropy> =
+    aten::plain([](const at::Tensor& scores, const at::Tensor& target, const aten::maybe_tensor& weight,
+                   std::string_view reduction, std::int64_t ignored, double smoothing) {
+      return at::cross_entropy_loss(scores, aten::labels_for(scores, target), weight, aten::reduction_code(reduction),
+                                    ignored, smoothing);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "nll_loss"> = detail::aten::plain(
-    [](bool, const at::Tensor& scores, const at::Tensor& target, const detail::aten::maybe_tensor& weight,
-       detail::aten::maybe_word reduction, std::optional<std::int64_t> ignored) {
-      return at::nll_loss_nd(scores, detail::aten::labels_for(scores, target), weight,
-                             detail::aten::reduction_code(reduction),
-                             ignored.value_or(detail::aten::usual_ignored_label));
+inline constexpr auto builtin_kernel<torch_backend, tags::nll_loss> =
+    aten::plain([](const at::Tensor& scores, const at::Tensor& target, const aten::maybe_tensor& weight,
+                   std::string_view reduction, std::int64_t ignored) {
+      return at::nll_loss_nd(scores, aten::labels_for(scores, target), weight, aten::reduction_code(reduction),
+                             ignored);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "mse_loss"> = detail::aten::plain(
-    [](detail::rules::distance, const at::Tensor& x, const at::Tensor& target, detail::aten::maybe_word reduction) {
+inline constexpr auto builtin_kernel<torch_backend, tags::mse_loss> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& target, std::string_view reduction) {
       const auto [left, right] = at::expand_outplace(x, target);
-      return at::mse_loss(*left, *right, detail::aten::reduction_code(reduction));
+      return at::mse_loss(*left, *right, aten::reduction_code(reduction));
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "l1_loss"> = detail::aten::plain(
-    [](detail::rules::distance, const at::Tensor& x, const at::Tensor& target, detail::aten::maybe_word reduction) {
+inline constexpr auto builtin_kernel<torch_backend, tags::l1_loss> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& target, std::string_view reduction) {
       const auto [left, right] = at::expand_outplace(x, target);
-      return at::l1_loss(*left, *right, detail::aten::reduction_code(reduction));
+      return at::l1_loss(*left, *right, aten::reduction_code(reduction));
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "smooth_l1_loss"> =
-    detail::aten::plain([](detail::rules::distance, const at::Tensor& x, const at::Tensor& target,
-                           detail::aten::maybe_word reduction, std::optional<double> beta) {
+inline constexpr auto builtin_kernel<torch_backend, tags::smooth_l1_loss> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& target, std::string_view reduction, double beta) {
       const auto [left, right] = at::expand_outplace(x, target);
-      return at::smooth_l1_loss(*left, *right, detail::aten::reduction_code(reduction), beta.value_or(1));
+      return at::smooth_l1_loss(*left, *right, aten::reduction_code(reduction), beta);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "huber_loss"> =
-    detail::aten::plain([](detail::rules::distance, const at::Tensor& x, const at::Tensor& target,
-                           detail::aten::maybe_word reduction, std::optional<double> delta) {
+inline constexpr auto builtin_kernel<torch_backend, tags::huber_loss> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& target, std::string_view reduction, double delta) {
       const auto [left, right] = at::expand_outplace(x, target);
-      return at::huber_loss(*left, *right, detail::aten::reduction_code(reduction), delta.value_or(1));
+      return at::huber_loss(*left, *right, aten::reduction_code(reduction), delta);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "kl_div"> =
-    detail::aten::plain([](detail::rules::distance, const at::Tensor& x, const at::Tensor& target,
-                           detail::aten::maybe_word reduction, std::optional<bool> is_log) {
-      const at::Tensor loss = at::kl_div(x, target, detail::aten::reduction_code(reduction), is_log.value_or(false));
+inline constexpr auto builtin_kernel<torch_backend, tags::kl_div> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& target, std::string_view reduction, bool is_log) {
+      const at::Tensor loss = at::kl_div(x, target, aten::reduction_code(reduction), is_log);
       return reduction == "batchmean" && x.dim() != 0 ? loss / x.size(0) : loss;
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "binary_cross_entropy"> =
-    detail::aten::plain([](const at::Tensor& x, const at::Tensor& target, const detail::aten::maybe_tensor& weight,
-                           detail::aten::maybe_word reduction) {
-      return at::binary_cross_entropy(x, target, weight, detail::aten::reduction_code(reduction));
+inline constexpr auto builtin_kernel<torch_backend, tags::binary_cross_entropy> = aten::plain(
+    [](const at::Tensor& x, const at::Tensor& target, const aten::maybe_tensor& weight, std::string_view reduction) {
+      return at::binary_cross_entropy(x, target, weight, aten::reduction_code(reduction));
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "binary_cross_entropy_with_logits"> =
-    detail::aten::plain([](const at::Tensor& x, const at::Tensor& target, const detail::aten::maybe_tensor& weight,
-                           const detail::aten::maybe_tensor& positive_weight, detail::aten::maybe_word reduction) {
-      return at::binary_cross_entropy_with_logits(x, target, weight, positive_weight,
-                                                  detail::aten::reduction_code(reduction));
+inline constexpr auto builtin_kernel<torch_backend, tags::binary_cross_entropy_with_logits> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& target, const aten::maybe_tensor& weight,
+                   const aten::maybe_tensor& positive_weight, std::string_view reduction) {
+      return at::binary_cross_entropy_with_logits(x, target, weight, positive_weight, aten::reduction_code(reduction));
     });
 
-}  // namespace foreshape
+}  // namespace foreshape::detail

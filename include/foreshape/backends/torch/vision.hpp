@@ -5,17 +5,19 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "foreshape/backends/torch/kernel_forms.hpp"
 #include "foreshape/backends/torch/windows.hpp"
 
-namespace foreshape {
-namespace detail::aten {
+namespace foreshape::detail {
+namespace aten {
 
 /// To `sizes` or by `factors`, in any mode but "area".
 inline at::Tensor resampled(const at::Tensor& x, at::OptionalIntArrayRef sizes,
-                            std::optional<at::ArrayRef<double>> factors, maybe_word mode, bool aligns, bool antialias) {
+                            std::optional<at::ArrayRef<double>> factors, std::string_view mode, bool aligns,
+                            bool antialias) {
   if (mode == "linear") return at::upsample_linear1d(x, sizes, aligns, factors);
   if (mode == "bilinear" && antialias) return at::_upsample_bilinear2d_aa(x, sizes, aligns, factors);
   if (mode == "bilinear") return at::upsample_bilinear2d(x, sizes, aligns, factors);
@@ -50,42 +52,36 @@ inline at::Tensor intersection_over_union(const at::Tensor& box, const at::Tenso
   return shared / (area(box) + area(others) - shared);
 }
 
-}  // namespace detail::aten
+}  // namespace aten
 
 template <>
-inline constexpr auto kernel<torch_backend, "interpolate"> =
-    detail::aten::plain([](at::IntArrayRef sizes, const at::Tensor& x, detail::aten::maybe_word mode,
-                           std::optional<bool> align_corners, std::optional<bool> antialias) {
-      if (mode == "area") return detail::aten::adaptive_average(x, sizes);
-      return detail::aten::resampled(x, sizes, std::nullopt, mode, align_corners.value_or(false),
-                                     antialias.value_or(false));
+inline constexpr auto builtin_kernel<torch_backend, tags::interpolate> = aten::plain(
+    [](at::IntArrayRef sizes, const at::Tensor& x, std::string_view mode, bool align_corners, bool antialias) {
+      if (mode == "area") return aten::adaptive_average(x, sizes);
+      return aten::resampled(x, sizes, std::nullopt, mode, align_corners, antialias);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "interpolate_by"> =
-    detail::aten::plain([](array_view<double> given, const at::Tensor& x, detail::aten::maybe_word mode,
-                           std::optional<bool> align_corners, std::optional<bool> antialias) {
+inline constexpr auto builtin_kernel<torch_backend, tags::interpolate_by> = aten::plain(
+    [](array_view<double> given, const at::Tensor& x, std::string_view mode, bool align_corners, bool antialias) {
       std::vector<double> factors(given.begin(), given.end());
       factors.resize(x.sizes().size() - 2, given[0]);
-      if (mode == "area")
-        return detail::aten::adaptive_average(x, detail::aten::scaled_sizes(x.sizes().slice(2), factors));
-      return detail::aten::resampled(x, std::nullopt, factors, mode, align_corners.value_or(false),
-                                     antialias.value_or(false));
+      if (mode == "area") return aten::adaptive_average(x, aten::scaled_sizes(x.sizes().slice(2), factors));
+      return aten::resampled(x, std::nullopt, factors, mode, align_corners, antialias);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "grid_sample"> =
-    detail::aten::plain([](const at::Tensor& x, const at::Tensor& grid, detail::aten::maybe_word mode,
-                           detail::aten::maybe_word padding, std::optional<bool> align_corners) {
-      return at::grid_sampler(x, grid, detail::aten::choice(mode, {"bilinear", "nearest", "bicubic"}),
-                              detail::aten::choice(padding, {"zeros", "border", "reflection"}),
-                              align_corners.value_or(false));
+inline constexpr auto builtin_kernel<torch_backend, tags::grid_sample> =
+    aten::plain([](const at::Tensor& x, const at::Tensor& grid, std::string_view mode, std::string_view padding,
+                   bool align_corners) {
+      return at::grid_sampler(x, grid, aten::choice(mode, {"bilinear", "nearest", "bicubic"}),
+                              aten::choice(padding, {"zeros", "border", "reflection"}), align_corners);
     });
 
 // It is torchvision's, and not in libtorch. Each round keeps the best box that is left, and drops those it overlaps.
 template <>
-inline constexpr auto kernel<torch_backend, "nms"> =
-    detail::aten::plain([](const at::Tensor& given_boxes, const at::Tensor& scores, std::optional<double> threshold) {
+inline constexpr auto builtin_kernel<torch_backend, tags::nms> =
+    aten::plain([](const at::Tensor& given_boxes, const at::Tensor& scores, double threshold) {
       const at::Tensor boxes = given_boxes.detach();
       at::Tensor left = at::argsort(scores, true, 0, true);
       std::vector<at::Tensor> kept{left.slice(0, 0, 0)};
@@ -93,10 +89,10 @@ inline constexpr auto kernel<torch_backend, "nms"> =
         kept.push_back(left.slice(0, 0, 1).clone());
         left = left.slice(0, 1);
         const at::Tensor overlap =
-            detail::aten::intersection_over_union(boxes.index_select(0, kept.back()), boxes.index_select(0, left));
-        left = left.masked_select(overlap.gt(threshold.value_or(0.5)).logical_not());
+            aten::intersection_over_union(boxes.index_select(0, kept.back()), boxes.index_select(0, left));
+        left = left.masked_select(overlap.gt(threshold).logical_not());
       }
       return at::cat(kept);
     });
 
-}  // namespace foreshape
+}  // namespace foreshape::detail

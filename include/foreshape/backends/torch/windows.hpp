@@ -10,8 +10,8 @@
 
 #include "foreshape/backends/torch/kernel_forms.hpp"
 
-namespace foreshape {
-namespace detail::aten {
+namespace foreshape::detail {
+namespace aten {
 
 inline at::DimVector per_axis_list(const per_axis& field, std::int64_t axes, std::int64_t fallback) {
   if (field.count > 1) return {field.values, field.values + field.count};
@@ -49,13 +49,13 @@ inline at::Tensor adaptive_average(const at::Tensor& x, at::IntArrayRef sizes) {
   return sizes.size() == 2 ? at::adaptive_avg_pool2d(x, sizes) : at::adaptive_avg_pool3d(x, sizes);
 }
 
-}  // namespace detail::aten
+}  // namespace aten
 
 template <>
-inline constexpr auto kernel<torch_backend, "conv"> = detail::aten::plain(
-    [](const window& options, const at::Tensor& x, const at::Tensor& weight, const detail::aten::maybe_tensor& bias) {
+inline constexpr auto builtin_kernel<torch_backend, tags::conv> = aten::plain(
+    [](const window& options, const at::Tensor& x, const at::Tensor& weight, const aten::maybe_tensor& bias) {
       const std::int64_t axes = weight.dim() - 2;
-      const detail::aten::window_lists lists(options, axes);
+      const aten::window_lists lists(options, axes);
       const auto convolve = [&](const auto& border) {
         if (axes == 1) return at::conv1d(x, weight, bias, lists.stride, border, lists.dilation, options.groups);
         if (axes == 2) return at::conv2d(x, weight, bias, lists.stride, border, lists.dilation, options.groups);
@@ -65,59 +65,57 @@ inline constexpr auto kernel<torch_backend, "conv"> = detail::aten::plain(
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "conv_transpose"> = detail::aten::plain(
-    [](const window& options, const at::Tensor& x, const at::Tensor& weight, const detail::aten::maybe_tensor& bias) {
+inline constexpr auto builtin_kernel<torch_backend, tags::conv_transpose> = aten::plain(
+    [](const window& options, const at::Tensor& x, const at::Tensor& weight, const aten::maybe_tensor& bias) {
       const std::int64_t axes = weight.dim() - 2;
-      const detail::aten::window_lists lists(options, axes);
+      const aten::window_lists lists(options, axes);
       const auto convolve =
           axes == 1 ? at::conv_transpose1d : (axes == 2 ? at::conv_transpose2d : at::conv_transpose3d);
       return convolve(x, weight, bias, lists.stride, lists.padding,
-                      detail::aten::per_axis_list(options.output_padding, axes, 0), options.groups, lists.dilation);
+                      aten::per_axis_list(options.output_padding, axes, 0), options.groups, lists.dilation);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "max_pool"> =
-    detail::aten::plain([](const window& options, const at::Tensor& x) {
-      return detail::aten::pooled(options, x, [&](const at::Tensor& image, const detail::aten::window_lists& lists) {
+inline constexpr auto builtin_kernel<torch_backend, tags::max_pool> =
+    aten::plain([](const window& options, const at::Tensor& x) {
+      return aten::pooled(options, x, [&](const at::Tensor& image, const aten::window_lists& lists) {
         const auto pool = lists.sizes.size() == 2 ? at::max_pool2d : at::max_pool3d;
         return pool(image, lists.sizes, lists.stride, lists.padding, lists.dilation, options.ceil_mode);
       });
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "avg_pool"> =
-    detail::aten::plain([](const window& options, const at::Tensor& x, std::optional<bool> counts_padding,
-                           std::optional<std::int64_t> divisor) {
-      return detail::aten::pooled(options, x, [&](const at::Tensor& image, const detail::aten::window_lists& lists) {
+inline constexpr auto builtin_kernel<torch_backend, tags::avg_pool> = aten::plain(
+    [](const window& options, const at::Tensor& x, bool counts_padding, std::optional<std::int64_t> divisor) {
+      return aten::pooled(options, x, [&](const at::Tensor& image, const aten::window_lists& lists) {
         const auto pool = lists.sizes.size() == 2 ? at::avg_pool2d : at::avg_pool3d;
-        return pool(image, lists.sizes, lists.stride, lists.padding, options.ceil_mode, counts_padding.value_or(true),
-                    divisor);
+        return pool(image, lists.sizes, lists.stride, lists.padding, options.ceil_mode, counts_padding, divisor);
       });
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "adaptive_avg_pool"> = detail::aten::plain(
-    [](at::IntArrayRef sizes, const at::Tensor& x) { return detail::aten::adaptive_average(x, sizes); });
+inline constexpr auto builtin_kernel<torch_backend, tags::adaptive_avg_pool> =
+    aten::plain([](at::IntArrayRef sizes, const at::Tensor& x) { return aten::adaptive_average(x, sizes); });
 
 template <>
-inline constexpr auto kernel<torch_backend, "adaptive_max_pool"> =
-    detail::aten::plain([](at::IntArrayRef sizes, const at::Tensor& x) {
+inline constexpr auto builtin_kernel<torch_backend, tags::adaptive_max_pool> =
+    aten::plain([](at::IntArrayRef sizes, const at::Tensor& x) {
       if (sizes.size() == 1) return std::get<0>(at::adaptive_max_pool1d(x, sizes));
       return std::get<0>(sizes.size() == 2 ? at::adaptive_max_pool2d(x, sizes) : at::adaptive_max_pool3d(x, sizes));
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "unfold"> =
-    detail::aten::plain([](const window& options, const at::Tensor& x) {
-      const detail::aten::window_lists lists(options, 2);
+inline constexpr auto builtin_kernel<torch_backend, tags::unfold> =
+    aten::plain([](const window& options, const at::Tensor& x) {
+      const aten::window_lists lists(options, 2);
       return at::im2col(x, lists.sizes, lists.dilation, lists.padding, lists.stride);
     });
 
 template <>
-inline constexpr auto kernel<torch_backend, "fold"> =
-    detail::aten::plain([](const window& options, std::int64_t height, std::int64_t width, const at::Tensor& x) {
-      const detail::aten::window_lists lists(options, 2);
+inline constexpr auto builtin_kernel<torch_backend, tags::fold> =
+    aten::plain([](const window& options, std::int64_t height, std::int64_t width, const at::Tensor& x) {
+      const aten::window_lists lists(options, 2);
       return at::col2im(x, {height, width}, lists.sizes, lists.dilation, lists.padding, lists.stride);
     });
 
-}  // namespace foreshape
+}  // namespace foreshape::detail

@@ -25,9 +25,11 @@ constexpr op_entry look_up_builtin(text_view op) {
   if (op == "TupleGetItem") return {op_role::get_item};
   if (op == "UpdateState") return {op_role::update_state};
   if (op == "PartialFusion" || op == "Switch" || op == "Call") return {op_role::control};
-  for (const array_view<builtin> table : builtin_tables) {
-    for (const builtin& row : table) {
-      if (!op.empty() && row.op[0] == op[0] && op == row.op) return {op_role::builtin, &row};
+  for (const array_view<array_view<builtin>> tables : {tensor_op_tables, rows_of(builtin_tables)}) {
+    for (const array_view<builtin> table : tables) {
+      for (const builtin& row : table) {
+        if (!op.empty() && row.op[0] == op[0] && op == row.op) return {op_role::builtin, &row};
+      }
     }
   }
   return {op_role::unknown};

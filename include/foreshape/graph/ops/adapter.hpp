@@ -130,11 +130,18 @@ class rule_arguments {
             call_.integer("return_complex", 1) != 0};
   }
 
-  /// Only a layer's first setting, a word such as a loss's reduction, can change its result.
-  constexpr rules::layer_settings read(as<rules::layer_settings>) {
-    const char* const name = row_.settings[next_setting_++].name;
-    if (!call_.has_attribute(name)) return {};
-    return {dynamic_array<abstract>(1, abstract::string_of(call_.string(name)))};
+  /// A setting is an input after all the others or, if it is a word, an attribute.
+  constexpr rules::given_settings read(as<rules::given_settings>) {
+    rules::given_settings given;
+    for (const rules::setting_slot& wanted : row_.after_tensors) {
+      given.values.push_back(of_kind(abstract_kind::none));
+      if (!wanted.words.empty() && call_.has_attribute(wanted.name)) {
+        given.values.back() = abstract::string_of(call_.string(wanted.name));
+      } else if (next_extra_ < call_.input_count()) {
+        given.values.back() = call_.described_input(next_extra_++);
+      }
+    }
+    return given;
   }
 
   constexpr window read(as<window>) {
@@ -238,7 +245,7 @@ constexpr void invoke_rule(Result (*rule)(rule_context&, Parameters...), rule_co
   constexpr bool takes_all = (... || std::is_same_v<Parameters, array_view<const tensor_info*>>);
   constexpr std::size_t sizes =
       (0U + ... + (std::is_same_v<Parameters, const dimension&> || std::is_same_v<Parameters, array_view<dimension>>));
-  if (!call.expect_inputs(needed, takes_all ? SIZE_MAX : needed + optional + sizes)) return;
+  if (!call.expect_inputs(needed, takes_all ? SIZE_MAX : needed + optional + sizes + row.after_tensors.size())) return;
   rule_arguments arguments(check, call, row, takes_all ? SIZE_MAX : needed + optional, order);
   [[maybe_unused]] const rule_invocation invocation{
       rule, check, arguments, arguments.read(rule_arguments::as<std::remove_cvref_t<Parameters>>{})...};

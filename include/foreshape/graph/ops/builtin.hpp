@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "foreshape/graph/node_call.hpp"
+#include "foreshape/rules/layer_settings.hpp"
 
 namespace foreshape::detail {
 
@@ -38,6 +39,10 @@ struct builtin {
   attribute_slot settings[max_settings]{};
   contents_flow flow = no_contents;
   bool takes_lists = false;
+  /// Whether the result shares its first input's buffer.
+  bool renames_axes = false;
+  /// The settings that follow the rule's tensors.
+  array_view<rules::setting_slot> after_tensors{};
 };
 
 /// A row's `run` for a rule that reads the call itself.

@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/rules/elementwise.hpp"
 #include "foreshape/rules/indexing.hpp"
 #include "foreshape/rules/operand_shape.hpp"
@@ -93,3 +94,13 @@ constexpr tensor_info slice_scatter(rule_context& check, std::int64_t axis, cons
 }
 
 }  // namespace foreshape::detail::rules
+
+namespace foreshape::detail::tags {
+
+struct advanced_index : definition<"advanced_index", rules::advanced_index> {};
+struct advanced_index_put : definition<"advanced_index_put", rules::advanced_index_put> {};
+struct slice_scatter : definition<"slice_scatter", rules::slice_scatter> {};
+
+using subscript_step_ops = type_list<advanced_index, advanced_index_put, slice_scatter>;
+
+}  // namespace foreshape::detail::tags

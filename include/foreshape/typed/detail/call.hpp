@@ -11,6 +11,7 @@
 #include "foreshape/abstract/abstract.hpp"
 #include "foreshape/abstract/notation.hpp"
 #include "foreshape/core/rule_context.hpp"
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/typed/attributes.hpp"
 
 namespace foreshape::detail {
@@ -83,6 +84,19 @@ template <>
 struct operand_parameter<array_view<abstract>> {
   static constexpr parameter_kind kind{presence::any_number, false};
   static constexpr array_view<abstract> take(array_view<abstract> all, std::size_t at) { return all.from(at); }
+};
+
+template <>
+struct operand_parameter<const rules::given_settings&> {
+  static constexpr parameter_kind kind{presence::any_number, false};
+  static constexpr rules::given_settings take(array_view<abstract> all, std::size_t at) {
+    return {dynamic_array<abstract>(all.from(at))};
+  }
+  /// A tensor is no setting, so any abstract will do to have it refused.
+  static constexpr rules::given_settings take_plain(array_view<tensor_info> all, std::size_t at) {
+    if (at >= all.size()) return {};
+    return {{abstract()}};
+  }
 };
 
 constexpr std::size_t required_count(array_view<parameter_kind> parameters) {

@@ -6,9 +6,9 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "foreshape/core/fixed_text.hpp"
 #include "foreshape/rules/window.hpp"
 #include "foreshape/typed/attributes.hpp"
-#include "foreshape/typed/fixed_text.hpp"
 
 namespace foreshape::detail {
 

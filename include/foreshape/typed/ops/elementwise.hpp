@@ -12,144 +12,146 @@ namespace foreshape::ops {
 // On floats.
 
 /// The Gaussian error linear unit.
-inline constexpr op<"gelu", detail::rules::map_floats> gelu{};
+inline constexpr detail::builtin_op<detail::tags::gelu> gelu{};
 /// `gelu` with `approximate="tanh"`.
-inline constexpr op<"gelu_tanh", detail::rules::map_floats> gelu_tanh{};
+inline constexpr detail::builtin_op<detail::tags::gelu_tanh> gelu_tanh{};
 /// `x * sigmoid(x)`.
-inline constexpr op<"silu", detail::rules::map_floats> silu{};
+inline constexpr detail::builtin_op<detail::tags::silu> silu{};
 /// `x * tanh(softplus(x))`.
-inline constexpr op<"mish", detail::rules::map_floats> mish{};
+inline constexpr detail::builtin_op<detail::tags::mish> mish{};
 /// `elu(x, alpha = 1)`: the exponential linear unit.
-inline constexpr op<"elu", detail::rules::map_floats_by> elu{};
+inline constexpr detail::builtin_op<detail::tags::elu> elu{};
 /// `leaky_relu(x, slope = 0.01)`: `relu` with a slope below 0.
-inline constexpr op<"leaky_relu", detail::rules::map_floats_by> leaky_relu{};
+inline constexpr detail::builtin_op<detail::tags::leaky_relu> leaky_relu{};
+/// `prelu(x, weight)`: `leaky_relu` with a tensor of one slope, or of one for each channel on axis 1.
+inline constexpr detail::builtin_op<detail::tags::prelu> prelu{};
 /// The piecewise form of `silu`.
-inline constexpr op<"hardswish", detail::rules::map_floats> hardswish{};
+inline constexpr detail::builtin_op<detail::tags::hardswish> hardswish{};
 /// The piecewise linear form of `sigmoid`.
-inline constexpr op<"hardsigmoid", detail::rules::map_floats> hardsigmoid{};
+inline constexpr detail::builtin_op<detail::tags::hardsigmoid> hardsigmoid{};
 /// `softplus(x, beta = 1, threshold = 20)`: `log(1 + exp(beta * x)) / beta`.
-inline constexpr op<"softplus", detail::rules::softplus> softplus{};
+inline constexpr detail::builtin_op<detail::tags::softplus> softplus{};
 /// `1 / (1 + exp(-x))`.
-inline constexpr op<"sigmoid", detail::rules::map_floats> sigmoid{};
+inline constexpr detail::builtin_op<detail::tags::sigmoid> sigmoid{};
 /// The hyperbolic tangent.
-inline constexpr op<"tanh", detail::rules::map_floats> tanh{};
+inline constexpr detail::builtin_op<detail::tags::tanh> tanh{};
 /// The exponential.
-inline constexpr op<"exp", detail::rules::map_floats> exp{};
+inline constexpr detail::builtin_op<detail::tags::exp> exp{};
 /// The natural logarithm.
-inline constexpr op<"log", detail::rules::map_floats> log{};
+inline constexpr detail::builtin_op<detail::tags::log> log{};
 /// `log(1 + x)`.
-inline constexpr op<"log1p", detail::rules::map_floats> log1p{};
+inline constexpr detail::builtin_op<detail::tags::log1p> log1p{};
 /// The square root.
-inline constexpr op<"sqrt", detail::rules::map_floats> sqrt{};
+inline constexpr detail::builtin_op<detail::tags::sqrt> sqrt{};
 /// `1 / sqrt(x)`.
-inline constexpr op<"rsqrt", detail::rules::map_floats> rsqrt{};
+inline constexpr detail::builtin_op<detail::tags::rsqrt> rsqrt{};
 /// `1 / x`.
-inline constexpr op<"reciprocal", detail::rules::map_floats> reciprocal{};
+inline constexpr detail::builtin_op<detail::tags::reciprocal> reciprocal{};
 /// The error function.
-inline constexpr op<"erf", detail::rules::map_floats> erf{};
+inline constexpr detail::builtin_op<detail::tags::erf> erf{};
 /// The sine.
-inline constexpr op<"sin", detail::rules::map_floats> sin{};
+inline constexpr detail::builtin_op<detail::tags::sin> sin{};
 /// The cosine.
-inline constexpr op<"cos", detail::rules::map_floats> cos{};
+inline constexpr detail::builtin_op<detail::tags::cos> cos{};
 /// `dropout(x, rate = 0.5, training = true)`: zeroes elements at random.
-inline constexpr op<"dropout", detail::rules::dropout> dropout{};
+inline constexpr detail::builtin_op<detail::tags::dropout> dropout{};
 
 // On numbers.
 
 /// `max(x, 0)`.
-inline constexpr op<"relu", detail::rules::map_numbers> relu{};
+inline constexpr detail::builtin_op<detail::tags::relu> relu{};
 /// `min(max(x, 0), 6)`.
-inline constexpr op<"relu6", detail::rules::map_numbers> relu6{};
+inline constexpr detail::builtin_op<detail::tags::relu6> relu6{};
 /// `-x`.
-inline constexpr op<"neg", detail::rules::negate<false>> neg{};
+inline constexpr detail::builtin_op<detail::tags::neg> neg{};
 /// The absolute value.
-inline constexpr op<"abs", detail::rules::negate<true>> abs{};
+inline constexpr detail::builtin_op<detail::tags::abs> abs{};
 /// -1, 0 or 1.
-inline constexpr op<"sign", detail::rules::map_numbers> sign{};
+inline constexpr detail::builtin_op<detail::tags::sign> sign{};
 /// `x * x`.
-inline constexpr op<"square", detail::rules::map_numbers> square{};
+inline constexpr detail::builtin_op<detail::tags::square> square{};
 /// Rounds down.
-inline constexpr op<"floor", detail::rules::map_numbers> floor{};
+inline constexpr detail::builtin_op<detail::tags::floor> floor{};
 /// Rounds up.
-inline constexpr op<"ceil", detail::rules::map_numbers> ceil{};
+inline constexpr detail::builtin_op<detail::tags::ceil> ceil{};
 /// Rounds to the nearest integer.
-inline constexpr op<"round", detail::rules::map_numbers> round{};
+inline constexpr detail::builtin_op<detail::tags::round> round{};
 
 // Arithmetic.
 
 /// `a + b`.
-inline constexpr op<"add", detail::rules::arithmetic<detail::operation::add>> add{};
+inline constexpr detail::builtin_op<detail::tags::add> add{};
 /// `a - b`.
-inline constexpr op<"sub", detail::rules::arithmetic<detail::operation::subtract>> sub{};
+inline constexpr detail::builtin_op<detail::tags::sub> sub{};
 /// `a * b`.
-inline constexpr op<"mul", detail::rules::arithmetic<detail::operation::multiply>> mul{};
+inline constexpr detail::builtin_op<detail::tags::mul> mul{};
 /// `a / b` of floats. Cast integers first, or use `floor_divide`.
-inline constexpr op<"div", detail::rules::combine_floats> div{};
+inline constexpr detail::builtin_op<detail::tags::div> div{};
 /// `a / b`, rounded down.
-inline constexpr op<"floor_divide", detail::rules::arithmetic<detail::operation::divide>> floor_divide{};
+inline constexpr detail::builtin_op<detail::tags::floor_divide> floor_divide{};
 /// What `floor_divide` leaves.
-inline constexpr op<"remainder", detail::rules::arithmetic<detail::operation::modulo>> remainder{};
+inline constexpr detail::builtin_op<detail::tags::remainder> remainder{};
 /// `a` to the power `b`.
-inline constexpr op<"pow", detail::rules::combine_numbers> pow{};
+inline constexpr detail::builtin_op<detail::tags::pow> pow{};
 /// The smaller of each pair.
-inline constexpr op<"minimum", detail::rules::arithmetic<detail::operation::minimum>> minimum{};
+inline constexpr detail::builtin_op<detail::tags::minimum> minimum{};
 /// The larger of each pair.
-inline constexpr op<"maximum", detail::rules::arithmetic<detail::operation::maximum>> maximum{};
+inline constexpr detail::builtin_op<detail::tags::maximum> maximum{};
 
 // Comparisons and logic, which give bools.
 
 /// `a == b`.
-inline constexpr op<"eq", detail::rules::compare> eq{};
+inline constexpr detail::builtin_op<detail::tags::eq> eq{};
 /// `a != b`.
-inline constexpr op<"ne", detail::rules::compare> ne{};
+inline constexpr detail::builtin_op<detail::tags::ne> ne{};
 /// `a < b`.
-inline constexpr op<"lt", detail::rules::compare> lt{};
+inline constexpr detail::builtin_op<detail::tags::lt> lt{};
 /// `a <= b`.
-inline constexpr op<"le", detail::rules::compare> le{};
+inline constexpr detail::builtin_op<detail::tags::le> le{};
 /// `a > b`.
-inline constexpr op<"gt", detail::rules::compare> gt{};
+inline constexpr detail::builtin_op<detail::tags::gt> gt{};
 /// `a >= b`.
-inline constexpr op<"ge", detail::rules::compare> ge{};
+inline constexpr detail::builtin_op<detail::tags::ge> ge{};
 /// Whether both are nonzero.
-inline constexpr op<"logical_and", detail::rules::compare> logical_and{};
+inline constexpr detail::builtin_op<detail::tags::logical_and> logical_and{};
 /// Whether either is nonzero.
-inline constexpr op<"logical_or", detail::rules::compare> logical_or{};
+inline constexpr detail::builtin_op<detail::tags::logical_or> logical_or{};
 /// Whether just one is nonzero.
-inline constexpr op<"logical_xor", detail::rules::compare> logical_xor{};
+inline constexpr detail::builtin_op<detail::tags::logical_xor> logical_xor{};
 /// Whether an element is zero.
-inline constexpr op<"logical_not", detail::rules::test_elements> logical_not{};
+inline constexpr detail::builtin_op<detail::tags::logical_not> logical_not{};
 /// Whether an element is NaN.
-inline constexpr op<"isnan", detail::rules::test_elements> isnan{};
+inline constexpr detail::builtin_op<detail::tags::isnan> isnan{};
 /// Whether an element is infinite.
-inline constexpr op<"isinf", detail::rules::test_elements> isinf{};
+inline constexpr detail::builtin_op<detail::tags::isinf> isinf{};
 /// Whether an element is neither NaN nor infinite.
-inline constexpr op<"isfinite", detail::rules::test_elements> isfinite{};
+inline constexpr detail::builtin_op<detail::tags::isfinite> isfinite{};
 
 // On integers and bools.
 
 /// `a & b`.
-inline constexpr op<"bitwise_and", detail::rules::combine_bits> bitwise_and{};
+inline constexpr detail::builtin_op<detail::tags::bitwise_and> bitwise_and{};
 /// `a | b`.
-inline constexpr op<"bitwise_or", detail::rules::combine_bits> bitwise_or{};
+inline constexpr detail::builtin_op<detail::tags::bitwise_or> bitwise_or{};
 /// `a ^ b`.
-inline constexpr op<"bitwise_xor", detail::rules::combine_bits> bitwise_xor{};
+inline constexpr detail::builtin_op<detail::tags::bitwise_xor> bitwise_xor{};
 /// `a << b`, of integers.
-inline constexpr op<"bitwise_left_shift", detail::rules::combine_integers> bitwise_left_shift{};
+inline constexpr detail::builtin_op<detail::tags::bitwise_left_shift> bitwise_left_shift{};
 /// `a >> b`, of integers. It keeps the sign.
-inline constexpr op<"bitwise_right_shift", detail::rules::combine_integers> bitwise_right_shift{};
+inline constexpr detail::builtin_op<detail::tags::bitwise_right_shift> bitwise_right_shift{};
 /// `~x`.
-inline constexpr op<"bitwise_not", detail::rules::map_bits> bitwise_not{};
+inline constexpr detail::builtin_op<detail::tags::bitwise_not> bitwise_not{};
 
 // Choosing and converting.
 
 /// `where(condition, a, b)`: `a` where the bool `condition` holds, and `b` elsewhere.
-inline constexpr op<"where", detail::rules::where> where{};
+inline constexpr detail::builtin_op<detail::tags::where> where{};
 /// `masked_fill(x, mask, value = 0)`: `value` where the bool `mask` holds, and `x` elsewhere.
-inline constexpr op<"masked_fill", detail::rules::masked_fill> masked_fill{};
+inline constexpr detail::builtin_op<detail::tags::masked_fill> masked_fill{};
 /// `clamp(x, lower, upper)`. A limit may be left out, or be `none`.
-inline constexpr op<"clamp", detail::rules::clamp> clamp{};
+inline constexpr detail::builtin_op<detail::tags::clamp> clamp{};
 /// The same shape with another dtype: `cast<f16>(x)`.
 template <class Dtype>
-inline constexpr op<"cast", detail::rules::cast, dtype_of<Dtype>> cast{};
+inline constexpr detail::builtin_op<detail::tags::cast, dtype_of<Dtype>> cast{};
 
 }  // namespace foreshape::ops

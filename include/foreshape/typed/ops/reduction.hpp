@@ -7,7 +7,6 @@
 #include <initializer_list>
 
 #include "foreshape/rules/reduction.hpp"
-#include "foreshape/typed/detail/with_settings.hpp"
 #include "foreshape/typed/op.hpp"
 
 namespace foreshape {
@@ -65,109 +64,108 @@ inline constexpr detail::keepdim_tag keepdim{};
 
 /// The sum. That of bools or integers is `i64`.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"sum", detail::rules::accumulate, detail::reduction_of<Axes...>> sum{};
+inline constexpr detail::builtin_op<detail::tags::sum, detail::reduction_of<Axes...>> sum{};
 
 /// The product. That of bools or integers is `i64`.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"prod", detail::rules::accumulate, detail::reduction_of<Axes...>> prod{};
+inline constexpr detail::builtin_op<detail::tags::prod, detail::reduction_of<Axes...>> prod{};
 
 /// The mean of floats.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"mean", detail::rules::reduce_floats, detail::reduction_of<Axes...>> mean{};
+inline constexpr detail::builtin_op<detail::tags::mean, detail::reduction_of<Axes...>> mean{};
 
 /// The variance of floats: `var<-1>(x, correction = 1)`.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"var", detail::with_settings<detail::rules::reduce_floats, "number correction">,
-                    detail::reduction_of<Axes...>>
-    var{};
+inline constexpr detail::builtin_op<detail::tags::var, detail::reduction_of<Axes...>> var{};
 
 /// The standard deviation of floats: `stddev<-1>(x, correction = 1)`.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"stddev", detail::with_settings<detail::rules::reduce_floats, "number correction">,
-                    detail::reduction_of<Axes...>>
-    stddev{};
+inline constexpr detail::builtin_op<detail::tags::stddev, detail::reduction_of<Axes...>> stddev{};
 
 /// `log(sum(exp(x)))`.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"logsumexp", detail::rules::reduce_floats, detail::reduction_of<Axes...>> logsumexp{};
+inline constexpr detail::builtin_op<detail::tags::logsumexp, detail::reduction_of<Axes...>> logsumexp{};
 
 /// A norm of floats, of any order: `vector_norm<-1>(x, ord = 2)`.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"vector_norm", detail::rules::vector_norm, detail::reduction_of<Axes...>> vector_norm{};
+inline constexpr detail::builtin_op<detail::tags::vector_norm, detail::reduction_of<Axes...>> vector_norm{};
 
 /// The largest element. No reduced axis may be empty.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"amax", detail::rules::extreme, detail::reduction_of<Axes...>> amax{};
+inline constexpr detail::builtin_op<detail::tags::amax, detail::reduction_of<Axes...>> amax{};
 
 /// The smallest element. No reduced axis may be empty.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"amin", detail::rules::extreme, detail::reduction_of<Axes...>> amin{};
+inline constexpr detail::builtin_op<detail::tags::amin, detail::reduction_of<Axes...>> amin{};
 
 /// Whether any element is nonzero.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"reduce_any", detail::rules::reduce_to_bool, detail::reduction_of<Axes...>> reduce_any{};
+inline constexpr detail::builtin_op<detail::tags::reduce_any, detail::reduction_of<Axes...>> reduce_any{};
 
 /// Whether every element is nonzero.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"reduce_all", detail::rules::reduce_to_bool, detail::reduction_of<Axes...>> reduce_all{};
+inline constexpr detail::builtin_op<detail::tags::reduce_all, detail::reduction_of<Axes...>> reduce_all{};
 
 /// The `i64` index of the largest element, along one axis or among all.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"argmax", detail::rules::index_of_extreme, detail::reduction_of<Axes...>> argmax{};
+inline constexpr detail::builtin_op<detail::tags::argmax, detail::reduction_of<Axes...>> argmax{};
 
 /// The `i64` index of the smallest element, along one axis or among all.
 template <detail::reduction_argument... Axes>
-inline constexpr op<"argmin", detail::rules::index_of_extreme, detail::reduction_of<Axes...>> argmin{};
+inline constexpr detail::builtin_op<detail::tags::argmin, detail::reduction_of<Axes...>> argmin{};
 
 // Along one axis.
 
 /// `exp(x) / sum(exp(x))`.
 template <std::int64_t Axis>
-inline constexpr op<"softmax", detail::rules::softmax, Axis> softmax{};
+inline constexpr detail::builtin_op<detail::tags::softmax, Axis> softmax{};
 
 /// The logarithm of `softmax`.
 template <std::int64_t Axis>
-inline constexpr op<"log_softmax", detail::rules::softmax, Axis> log_softmax{};
+inline constexpr detail::builtin_op<detail::tags::log_softmax, Axis> log_softmax{};
 
 /// `normalize<Axis>(x, p = 2, eps = 1e-12)`: `x` divided by its norm along the axis.
 template <std::int64_t Axis = 1>
-inline constexpr op<"normalize", detail::with_settings<detail::rules::softmax, "number p", "number eps">, Axis>
-    normalize{};
+inline constexpr detail::builtin_op<detail::tags::normalize, Axis> normalize{};
 
 /// `cosine_similarity<Axis>(a, b, eps = 1e-8)`. The operands broadcast, and the axis is reduced.
 template <std::int64_t Axis = 1>
-inline constexpr op<"cosine_similarity", detail::with_settings<detail::rules::cosine_similarity, "number eps">, Axis>
-    cosine_similarity{};
+inline constexpr detail::builtin_op<detail::tags::cosine_similarity, Axis> cosine_similarity{};
 
 /// Running sums. Those of bools or integers are `i64`.
 template <std::int64_t Axis>
-inline constexpr op<"cumsum", detail::rules::running_sum, Axis> cumsum{};
+inline constexpr detail::builtin_op<detail::tags::cumsum, Axis> cumsum{};
 
 /// Running products. Those of bools or integers are `i64`.
 template <std::int64_t Axis>
-inline constexpr op<"cumprod", detail::rules::scan, Axis> cumprod{};
+inline constexpr detail::builtin_op<detail::tags::cumprod, Axis> cumprod{};
 
 /// The first half of an axis, gated by the second.
 template <std::int64_t Axis = -1>
-inline constexpr op<"glu", detail::rules::glu, Axis> glu{};
+inline constexpr detail::builtin_op<detail::tags::glu, Axis> glu{};
 
 /// `sort<>(x, descending = false)`: a tuple of the sorted values and their `i64` indices.
 template <std::int64_t Axis = -1>
-inline constexpr op<"sort", detail::with_settings<detail::rules::sort, "bool descending">, Axis> sort{};
+inline constexpr detail::builtin_op<detail::tags::sort, Axis> sort{};
 
 /// `argsort<>(x, descending = false)`: the `i64` indices that sort an axis.
 template <std::int64_t Axis = -1>
-inline constexpr op<"argsort", detail::with_settings<detail::rules::argsort, "bool descending">, Axis> argsort{};
+inline constexpr detail::builtin_op<detail::tags::argsort, Axis> argsort{};
 
 /// `topk<K>(x, largest = true, sorted = true)`: a tuple of the `K` largest values along an axis and their `i64`
 /// indices.
 template <extent K, std::int64_t Axis = -1>
-inline constexpr op<"topk", detail::with_settings<detail::rules::topk, "bool largest", "bool sorted">, K, Axis> topk{};
+inline constexpr detail::builtin_op<detail::tags::topk, K, Axis> topk{};
+
+/// `multinomial<Count>(weights, replacement = false)`: `i64` positions, drawn at random from a vector, or from each row
+/// of a matrix, in proportion to the weights.
+template <extent Count>
+inline constexpr detail::builtin_op<detail::tags::multinomial, Count> multinomial{};
 
 /// `tril(x, diagonal = 0)`: the lower triangle of each matrix in the last two dims.
-inline constexpr op<"tril", detail::with_settings<detail::rules::triangle, "integer diagonal">> tril{};
+inline constexpr detail::builtin_op<detail::tags::tril> tril{};
 /// `triu(x, diagonal = 0)`: the upper triangle of each matrix in the last two dims.
-inline constexpr op<"triu", detail::with_settings<detail::rules::triangle, "integer diagonal">> triu{};
+inline constexpr detail::builtin_op<detail::tags::triu> triu{};
 
 }  // namespace ops
 }  // namespace foreshape

@@ -13,21 +13,21 @@
 namespace foreshape {
 namespace detail {
 
-template <fixed_text Name, auto Rule, class Tag, auto... Attributes>
-using container_op = structure_op<op<Name, Rule, Attributes...>, Tag>;
+template <class Tag, class PackTag = void, auto... Attributes>
+using container_op = structure_op<builtin_op<Tag, Attributes...>, PackTag>;
 
-template <fixed_text Name, auto Rule, class Tag, auto... Attributes>
-using indexing_op = structure_op<op<Name, Rule, rules::range_check::as_condition, Attributes...>, Tag,
-                                 op<Name, Rule, rules::range_check::by_caller, Attributes...>>;
+template <class Tag, class PackTag, auto... Attributes>
+using indexing_op = structure_op<builtin_op<Tag, rules::range_check::as_condition, Attributes...>, PackTag,
+                                 builtin_op<Tag, rules::range_check::by_caller, Attributes...>>;
 
-template <fixed_text Name, auto Rule, class Tag>
-using keyed_op = container_op<Name, Rule, Tag, key_matching::python>;
+template <class Tag, class PackTag>
+using keyed_op = container_op<Tag, PackTag, key_matching::python>;
 
-template <fixed_text Name, auto Rule, auto... Attributes>
-using memberwise_op = container_op<Name, Rule, memberwise_tag<op<Name, Rule, Attributes...>>, Attributes...>;
+template <class Tag, auto... Attributes>
+using memberwise_op = container_op<Tag, memberwise_tag<builtin_op<Tag, Attributes...>>, Attributes...>;
 
-template <fixed_text Name, unequal_shapes Shapes>
-using join_op = container_op<Name, rules::join, join_tag<op<Name, rules::join, Shapes>>, Shapes>;
+template <class Tag, unequal_shapes Shapes>
+using join_op = container_op<Tag, join_tag<builtin_op<Tag, Shapes>>, Shapes>;
 
 namespace rules {
 
@@ -43,147 +43,178 @@ constexpr tensor_info zeros_beside(rule_context& check, const abstract& sizes, c
 }
 
 }  // namespace rules
+
+namespace tags {
+
+struct make_tuple : definition<"make_tuple", rules::make_sequence> {};
+struct make_list : definition<"make_list", rules::make_sequence> {};
+struct make_slice : definition<"make_slice", rules::make_slice> {};
+struct getitem : definition<"getitem", rules::getitem> {};
+struct tuple_setitem : definition<"tuple_setitem", rules::setitem> {};
+struct list_setitem : definition<"list_setitem", rules::setitem> {};
+struct len : definition<"len", rules::len> {};
+struct append : definition<"append", rules::append> {};
+struct make_dict : definition<"make_dict", rules::make_dict> {};
+struct dict_of : definition<"dict_of", rules::dict_of> {};
+struct unpack : definition<"unpack", rules::unpack> {};
+struct dict_getitem : definition<"dict_getitem", rules::dict_getitem> {};
+struct dict_get : definition<"dict_get", rules::dict_get> {};
+struct dict_contains : definition<"dict_contains", rules::dict_contains> {};
+struct dict_setitem : definition<"dict_setitem", rules::dict_setitem> {};
+struct dict_keys : definition<"dict_keys", rules::view_dict> {};
+struct dict_values : definition<"dict_values", rules::view_dict> {};
+struct dict_items : definition<"dict_items", rules::view_dict> {};
+struct kw : definition<"kw", rules::named_keyword> {};
+struct make_keyword_arg : definition<"make_keyword_arg", rules::make_keyword_arg> {};
+struct extract_keyword_arg : definition<"extract_keyword_arg", rules::extract_keyword_arg> {};
+struct make_mutable : definition<"make_mutable", rules::make_mutable, redescribes> {};
+struct broaden : definition<"broaden", rules::broaden, redescribes> {};
+struct broaden_all : definition<"broaden_all", rules::broaden, redescribes> {};
+struct join : definition<"join", rules::join> {};
+struct join_strict : definition<"join_strict", rules::join> {};
+struct merge : definition<"merge", rules::merge, redescribes> {};
+struct with_sizes_of : definition<"with_sizes_of", rules::with_sizes_of, redescribes> {};
+struct common_element : definition<"common_element", rules::common_element> {};
+struct to_dynamic_length : definition<"to_dynamic_length", rules::to_dynamic_length, redescribes> {};
+struct get_grad : definition<"get_grad", rules::get_grad> {};
+struct assign : definition<"assign", rules::assign, needs_kernel> {};
+struct assign_any_dtype : definition<"assign_any_dtype", rules::assign, needs_kernel> {};
+struct zeros : definition<"zeros", rules::zeros_beside, needs_kernel> {};
+struct zeros_value : definition<"zeros_value", rules::zeros_value> {};
+
+}  // namespace tags
 }  // namespace detail
 
 namespace ops {
 
 /// `make_tuple(xs...)`.
-inline constexpr detail::container_op<"make_tuple", detail::rules::make_sequence, detail::make_tag<tuple>,
-                                      abstract_kind::tuple>
+inline constexpr detail::container_op<detail::tags::make_tuple, detail::make_tag<tuple>, abstract_kind::tuple>
     make_tuple{};
 
 /// `make_list(xs...)`.
-inline constexpr detail::container_op<"make_list", detail::rules::make_sequence, detail::make_tag<list>,
-                                      abstract_kind::list>
-    make_list{};
+inline constexpr detail::container_op<detail::tags::make_list, detail::make_tag<list>, abstract_kind::list> make_list{};
 
 /// `make_slice(start, stop, step)`, each an index or `none_c`.
-inline constexpr detail::container_op<"make_slice", detail::rules::make_slice, void> make_slice{};
+inline constexpr detail::container_op<detail::tags::make_slice> make_slice{};
 
 /// `getitem(sequence, index or slice)`. A variable index gives what the items have in common.
-inline constexpr detail::indexing_op<"getitem", detail::rules::getitem, detail::getitem_tag> getitem{};
+inline constexpr detail::indexing_op<detail::tags::getitem, detail::getitem_tag> getitem{};
 
 /// `tuple_setitem(tuple, index, item)`. A variable index makes every position what they and the item have in common.
-inline constexpr detail::indexing_op<"tuple_setitem", detail::rules::setitem, detail::setitem_tag<tuple>,
-                                     abstract_kind::tuple>
+inline constexpr detail::indexing_op<detail::tags::tuple_setitem, detail::setitem_tag<tuple>, abstract_kind::tuple>
     tuple_setitem{};
 
 /// `list_setitem(list, index, item)`, as `tuple_setitem`.
-inline constexpr detail::indexing_op<"list_setitem", detail::rules::setitem, detail::setitem_tag<list>,
-                                     abstract_kind::list>
+inline constexpr detail::indexing_op<detail::tags::list_setitem, detail::setitem_tag<list>, abstract_kind::list>
     list_setitem{};
 
 /// `len(container)`: an `i64`, which is a constant unless the length is dynamic.
-inline constexpr detail::container_op<"len", detail::rules::len, detail::len_tag> len{};
+inline constexpr detail::container_op<detail::tags::len, detail::len_tag> len{};
 
 /// `append(list, item)`.
-inline constexpr detail::container_op<"append", detail::rules::append, detail::append_tag> append{};
+inline constexpr detail::container_op<detail::tags::append, detail::append_tag> append{};
 
 /// `make_dict(keys, values)` pairs two sequences. A repeated key keeps its first place and takes its last value.
-inline constexpr detail::keyed_op<"make_dict", detail::rules::make_dict, detail::make_dict_tag> make_dict{};
+inline constexpr detail::keyed_op<detail::tags::make_dict, detail::make_dict_tag> make_dict{};
 
 /// `dict_of(kw<"bias">(b), make_tuple(key, value), unpack(other))`: a dict from its entries, as Python's `{...}`.
-inline constexpr detail::keyed_op<"dict_of", detail::rules::dict_of, detail::dict_of_tag> dict_of{};
+inline constexpr detail::keyed_op<detail::tags::dict_of, detail::dict_of_tag> dict_of{};
 
 /// `unpack(dict)` or `unpack(keys, values)`: Python's `**`, as an operand of `dict_of`.
-inline constexpr detail::keyed_op<"unpack", detail::rules::unpack, detail::unpack_tag> unpack{};
+inline constexpr detail::keyed_op<detail::tags::unpack, detail::unpack_tag> unpack{};
 
 /// `dict_getitem(dict, key)`.
-inline constexpr detail::keyed_op<"dict_getitem", detail::rules::dict_getitem, detail::dict_getitem_tag> dict_getitem{};
+inline constexpr detail::keyed_op<detail::tags::dict_getitem, detail::dict_getitem_tag> dict_getitem{};
 
 /// `dict_get(dict, key, fallback?)`. A missing key gives the fallback, or `none`.
-inline constexpr detail::keyed_op<"dict_get", detail::rules::dict_get, detail::dict_get_tag> dict_get{};
+inline constexpr detail::keyed_op<detail::tags::dict_get, detail::dict_get_tag> dict_get{};
 
 /// `dict_contains(dict, key)`: a constant bool.
-inline constexpr detail::keyed_op<"dict_contains", detail::rules::dict_contains, detail::dict_contains_tag>
-    dict_contains{};
+inline constexpr detail::keyed_op<detail::tags::dict_contains, detail::dict_contains_tag> dict_contains{};
 
 /// `dict_setitem(dict, key, value)` replaces a value in place, or adds an entry at the end.
-inline constexpr detail::keyed_op<"dict_setitem", detail::rules::dict_setitem, detail::dict_setitem_tag> dict_setitem{};
+inline constexpr detail::keyed_op<detail::tags::dict_setitem, detail::dict_setitem_tag> dict_setitem{};
 
 /// The keys of a dict, as a tuple.
-inline constexpr detail::container_op<"dict_keys", detail::rules::view_dict, detail::dict_keys_tag,
-                                      detail::rules::dict_view::keys>
+inline constexpr detail::container_op<detail::tags::dict_keys, detail::dict_keys_tag, detail::rules::dict_view::keys>
     dict_keys{};
 
 /// The values of a dict, as a tuple.
-inline constexpr detail::container_op<"dict_values", detail::rules::view_dict, detail::dict_values_tag,
+inline constexpr detail::container_op<detail::tags::dict_values, detail::dict_values_tag,
                                       detail::rules::dict_view::values>
     dict_values{};
 
 /// The entries of a dict, as a list of pairs.
-inline constexpr detail::container_op<"dict_items", detail::rules::view_dict, detail::dict_items_tag,
-                                      detail::rules::dict_view::pairs>
+inline constexpr detail::container_op<detail::tags::dict_items, detail::dict_items_tag, detail::rules::dict_view::pairs>
     dict_items{};
 
 /// `kw<"axis">(x)`: a keyword argument.
 template <fixed_text Name>
-inline constexpr detail::container_op<"kw", detail::rules::named_keyword, detail::keyword_tag<Name>, Name> kw{};
+inline constexpr detail::container_op<detail::tags::kw, detail::keyword_tag<Name>, Name> kw{};
 
 /// `make_keyword_arg(name, x)`, where the name is a constant string.
-inline constexpr detail::container_op<"make_keyword_arg", detail::rules::make_keyword_arg, void> make_keyword_arg{};
+inline constexpr detail::container_op<detail::tags::make_keyword_arg> make_keyword_arg{};
 
 /// `extract_keyword_arg(name?, keyword)` gives the payload. With a name, the keyword argument must have it.
-inline constexpr detail::container_op<"extract_keyword_arg", detail::rules::extract_keyword_arg, void>
-    extract_keyword_arg{};
+inline constexpr detail::container_op<detail::tags::extract_keyword_arg> extract_keyword_arg{};
 
 /// `make_mutable(x, dynamic_length?)` makes a constant into a run-time input. With `bool_c<true>` it forgets the
 /// length.
-inline constexpr detail::memberwise_op<"make_mutable", detail::rules::make_mutable> make_mutable{};
+inline constexpr detail::memberwise_op<detail::tags::make_mutable> make_mutable{};
 
 /// Forgets the contents of tensors, at any depth.
-inline constexpr detail::memberwise_op<"broaden", detail::rules::broaden, detail::forgetting::contents> broaden{};
+inline constexpr detail::memberwise_op<detail::tags::broaden, detail::forgetting::contents> broaden{};
 
 /// Forgets the contents of tensors and the values of bools, numbers and strings, at any depth.
-inline constexpr detail::memberwise_op<"broaden_all", detail::rules::broaden, detail::forgetting::contents_and_scalars>
+inline constexpr detail::memberwise_op<detail::tags::broaden_all, detail::forgetting::contents_and_scalars>
     broaden_all{};
 
 /// `join(xs...)` describes one or another of its operands, as after a branch. It carries the conditions of them all.
-inline constexpr detail::join_op<"join", detail::unequal_shapes::broadened> join{};
+inline constexpr detail::join_op<detail::tags::join, detail::unequal_shapes::broadened> join{};
 
 /// `join`, but shapes that provably differ are a ValueError.
-inline constexpr detail::join_op<"join_strict", detail::unequal_shapes::refused> join_strict{};
+inline constexpr detail::join_op<detail::tags::join_strict, detail::unequal_shapes::refused> join_strict{};
 
 /// `merge(a, b)` requires that two tensors have one dtype and shape, and keeps the better informed side of each dim.
-inline constexpr op<"merge", detail::rules::merge> merge{};
+inline constexpr detail::builtin_op<detail::tags::merge> merge{};
 
 /// `with_sizes_of(x, others...)` is `x`. On real data it also knows the sizes of the names that the others have, so
 /// that the next op can use them: `narrow<0, 0, T>(with_sizes_of(table, tokens))`.
-inline constexpr op<"with_sizes_of", detail::rules::with_sizes_of> with_sizes_of{};
+inline constexpr detail::builtin_op<detail::tags::with_sizes_of> with_sizes_of{};
 
 /// `common_element(xs...)` requires that its operands are alike, and gives what they have in common.
-inline constexpr detail::container_op<"common_element", detail::rules::common_element, void> common_element{};
+inline constexpr detail::container_op<detail::tags::common_element> common_element{};
 
 /// A tuple or a list with its length forgotten.
-inline constexpr detail::container_op<"to_dynamic_length", detail::rules::to_dynamic_length, void> to_dynamic_length{};
+inline constexpr detail::container_op<detail::tags::to_dynamic_length> to_dynamic_length{};
 
 /// `get_grad(gradients, position or ref)` picks one gradient from nested `(label, gradient)` tuples.
-inline constexpr detail::container_op<"get_grad", detail::rules::get_grad, void> get_grad{};
+inline constexpr detail::container_op<detail::tags::get_grad> get_grad{};
 
 /// `assign(variable, value, monads...)` checks that the value fits, and gives the variable as a plain tensor.
 inline constexpr detail::writing_op<
-    detail::container_op<"assign", detail::rules::assign, void, detail::rules::assigned_dtype::same>>
+    detail::container_op<detail::tags::assign, void, detail::rules::assigned_dtype::same>>
     assign{};
 
 /// `assign`, but the two dtypes may differ.
 inline constexpr detail::writing_op<
-    detail::container_op<"assign_any_dtype", detail::rules::assign, void, detail::rules::assigned_dtype::any>>
+    detail::container_op<detail::tags::assign_any_dtype, void, detail::rules::assigned_dtype::any>>
     assign_any_dtype{};
 
 /// `zeros(shape, type, monads..., beside?)`, where the shape is an integer or a sequence of them. The tensor `beside`
 /// lends its backend, its device and the sizes of its names.
-inline constexpr detail::container_op<"zeros", detail::rules::zeros_beside, void> zeros{};
+inline constexpr detail::container_op<detail::tags::zeros> zeros{};
 
 /// `zeros` with its contents; `any` unless the shape is constant.
-inline constexpr detail::container_op<"zeros_value", detail::rules::zeros_value, void> zeros_value{};
+inline constexpr detail::container_op<detail::tags::zeros_value> zeros_value{};
 
 }  // namespace ops
 
 /// The dict op for which keys of different dtypes differ: `strict_keys(make_dict)` keeps `1`, `i32(1)` and `true`
 /// apart.
-template <bool IsStrict, fixed_text Name, auto Rule, detail::key_matching Matching, class Tag>
-constexpr auto strict_keys(detail::structure_op<detail::basic_op<IsStrict, Name, Rule, Matching>, Tag>) {
-  return detail::structure_op<detail::basic_op<IsStrict, Name, Rule, detail::key_matching::strict>, Tag>{};
+template <bool IsStrict, class Tag, detail::key_matching Matching, class PackTag>
+constexpr auto strict_keys(detail::structure_op<detail::basic_op<IsStrict, Tag, Matching>, PackTag>) {
+  return detail::structure_op<detail::basic_op<IsStrict, Tag, detail::key_matching::strict>, PackTag>{};
 }
 
 /// `get<"weight">(parameters)`: `dict_getitem` with a string key.

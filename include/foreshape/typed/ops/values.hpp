@@ -12,31 +12,43 @@
 #include "foreshape/rules/values.hpp"
 #include "foreshape/typed/ops/structures.hpp"
 
+namespace foreshape::detail::tags {
+
+struct value_of : definition<"value_of", rules::value_of> {};
+struct abstract_of : definition<"abstract_of", rules::abstract_of> {};
+struct at : definition<"at", rules::item_at> {};
+struct erase : definition<"erase", rules::erase> {};
+struct is_kind : definition<"is_kind", rules::is_kind> {};
+struct has_dtype : definition<"has_dtype", rules::has_dtype> {};
+struct has_rank : definition<"has_rank", rules::has_rank_of> {};
+
+}  // namespace foreshape::detail::tags
+
 namespace foreshape::ops {
 
 /// The abstract itself if every part of it is constant; otherwise `any`.
-inline constexpr detail::container_op<"value_of", detail::rules::value_of, void> value_of{};
+inline constexpr detail::container_op<detail::tags::value_of> value_of{};
 
 /// The abstract of a value, which is the value itself. What is no value is a TypeError.
-inline constexpr detail::container_op<"abstract_of", detail::rules::abstract_of, void> abstract_of{};
+inline constexpr detail::container_op<detail::tags::abstract_of> abstract_of{};
 
 /// `at(sequence, position)` with a constant position counted from 0, or `at(dict, key)`.
-inline constexpr detail::keyed_op<"at", detail::rules::item_at, void> at{};
+inline constexpr detail::keyed_op<detail::tags::at, void> at{};
 
 /// `erase(sequence, position)` gives a tuple: the sequence without that position, and whether it had one.
-inline constexpr detail::container_op<"erase", detail::rules::erase, void> erase{};
+inline constexpr detail::container_op<detail::tags::erase> erase{};
 
 /// `is_kind<abstract_kind::tensor>(x)`: a constant bool, or a variable one for `any`. A ref is a tensor too.
 template <abstract_kind Kind>
-inline constexpr detail::container_op<"is_kind", detail::rules::is_kind, void, Kind> is_kind{};
+inline constexpr detail::container_op<detail::tags::is_kind, void, Kind> is_kind{};
 
 /// Whether it is a tensor or a scalar of that dtype: a constant bool, or a variable one if the dtype is not known.
 template <class Dtype>
-inline constexpr detail::container_op<"has_dtype", detail::rules::has_dtype, void, dtype_of<Dtype>> has_dtype{};
+inline constexpr detail::container_op<detail::tags::has_dtype, void, dtype_of<Dtype>> has_dtype{};
 
 /// Whether it is a tensor of that rank: a constant bool, or a variable one if the rank is not known.
 template <std::size_t Rank>
-inline constexpr detail::container_op<"has_rank", detail::rules::has_rank_of, void, Rank> has_rank{};
+inline constexpr detail::container_op<detail::tags::has_rank, void, Rank> has_rank{};
 
 }  // namespace foreshape::ops
 

@@ -45,16 +45,22 @@ constexpr void append_attribute(text& list, const axis_list<Axes...>&) {
   (append_attribute(list, Axes.describe()), ...);
 }
 
-template <fixed_text Name, einops_kind Kind, fixed_text Pattern, auto Reduction, auto... Axes>
-using einops_op = op<Name, rules::einops, Kind, in_quotes<Pattern>, Reduction, axis_list<Axes...>{}>;
+namespace tags {
+struct einops_rearrange : definition<"rearrange", rules::einops> {};
+struct einops_reduce : definition<"einops::reduce", rules::einops> {};
+struct einops_repeat : definition<"einops::repeat", rules::einops> {};
+}  // namespace tags
+
+template <class Tag, einops_kind Kind, fixed_text Pattern, auto Reduction, auto... Axes>
+using einops_op = builtin_op<Tag, Kind, in_quotes<Pattern>, Reduction, axis_list<Axes...>{}>;
 
 template <class Op, class Input>
 struct einops_plan;
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto Kind, auto Pattern, auto Reduction, auto Sizes, class Input>
-struct einops_plan<basic_op<IsStrict, Name, Rule, Kind, Pattern, Reduction, Sizes>, Input> {
+template <bool IsStrict, class Tag, auto Kind, auto Pattern, auto Reduction, auto Sizes, class Input>
+struct einops_plan<basic_op<IsStrict, Tag, Kind, Pattern, Reduction, Sizes>, Input> {
   static constexpr rules::pattern_plan plan() {
-    rule_context check(Name.view());
+    rule_context check(Tag::name.view());
     shape dims = Input::describe().info().dims;
     rules::pattern_plan steps;
     rules::einops_planner(check, {Kind, Pattern, Reduction, attribute_value(Sizes)}).run(dims, steps);
@@ -63,9 +69,9 @@ struct einops_plan<basic_op<IsStrict, Name, Rule, Kind, Pattern, Reduction, Size
 };
 
 // clang-format off
-template <> struct shared_kernel<"rearrange"> : pattern_kernel<einops_plan, false> {};
-template <> struct shared_kernel<"einops::reduce"> : pattern_kernel<einops_plan, false> {};
-template <> struct shared_kernel<"einops::repeat"> : pattern_kernel<einops_plan, false> {};
+template <> struct shared_kernel<tags::einops_rearrange> : pattern_kernel<einops_plan, false> {};
+template <> struct shared_kernel<tags::einops_reduce> : pattern_kernel<einops_plan, false> {};
+template <> struct shared_kernel<tags::einops_repeat> : pattern_kernel<einops_plan, false> {};
 // clang-format on
 
 }  // namespace detail
@@ -75,20 +81,22 @@ namespace einops {
 
 /// `rearrange<"b t (h d) -> b h t d", axis<"h", 4>>(x)`: splits, reorders and merges axes.
 template <fixed_text Pattern, auto... Axes>
-inline constexpr detail::einops_op<"rearrange", detail::einops_kind::rearrange, Pattern, fixed_text(""), Axes...>
+inline constexpr detail::einops_op<detail::tags::einops_rearrange, detail::einops_kind::rearrange, Pattern,
+                                   fixed_text(""), Axes...>
     rearrange{};
 
 /// `reduce<"b c (h 2) (w 2) -> b c h w", "max">(x)`: `rearrange`, but the axes that are only on the left are reduced
 /// by "sum", "prod", "mean", "max", "min", "any" or "all".
 template <fixed_text Pattern, fixed_text Reduction, auto... Axes>
-inline constexpr detail::einops_op<"einops::reduce", detail::einops_kind::reduce, Pattern, detail::in_quotes<Reduction>,
-                                   Axes...>
+inline constexpr detail::einops_op<detail::tags::einops_reduce, detail::einops_kind::reduce, Pattern,
+                                   detail::in_quotes<Reduction>, Axes...>
     reduce{};
 
 /// `repeat<"b h t d -> b (h n) t d", axis<"n", 4>>(x)`: `rearrange`, but the elements repeat along the axes that are
 /// only on the right.
 template <fixed_text Pattern, auto... Axes>
-inline constexpr detail::einops_op<"einops::repeat", detail::einops_kind::repeat, Pattern, fixed_text(""), Axes...>
+inline constexpr detail::einops_op<detail::tags::einops_repeat, detail::einops_kind::repeat, Pattern, fixed_text(""),
+                                   Axes...>
     repeat{};
 
 }  // namespace einops

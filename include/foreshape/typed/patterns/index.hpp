@@ -11,18 +11,22 @@
 
 namespace foreshape {
 namespace detail {
+namespace tags {
+struct index : definition<"index", rules::index> {};
+struct index_put : definition<"index_put", rules::index_put> {};
+}  // namespace tags
 
 template <class Op, class Input, class... Operands>
 struct subscript_plan;
 
-template <bool IsStrict, fixed_text Name, auto Rule, auto Subscript, auto Values, class Input, class... Operands>
-struct subscript_plan<basic_op<IsStrict, Name, Rule, Subscript, Values>, Input, Operands...> {
+template <bool IsStrict, class Tag, auto Subscript, auto Values, class Input, class... Operands>
+struct subscript_plan<basic_op<IsStrict, Tag, Subscript, Values>, Input, Operands...> {
   static constexpr rules::pattern_plan plan() {
     const abstract operands[] = {Input::describe(), describe_type<Operands>()...};
     dynamic_array<const tensor_info*> indices;
     for (std::size_t i = 1; i <= sizeof...(Operands); ++i) indices.push_back(&operands[i].info());
-    if (Name.view() == "index_put") indices.pop_back();
-    rule_context check(Name.view());
+    if (__is_same(Tag, tags::index_put)) indices.pop_back();
+    rule_context check(Tag::name.view());
     rules::pattern_plan steps;
     rules::subscript_planner(check, operands[0].info(), indices).run(Subscript, attribute_value(Values), steps);
     return steps;
@@ -30,8 +34,8 @@ struct subscript_plan<basic_op<IsStrict, Name, Rule, Subscript, Values>, Input, 
 };
 
 // clang-format off
-template <> struct shared_kernel<"index"> : pattern_kernel<subscript_plan, false> {};
-template <> struct shared_kernel<"index_put"> : pattern_kernel<subscript_plan, true> {};
+template <> struct shared_kernel<tags::index> : pattern_kernel<subscript_plan, false> {};
+template <> struct shared_kernel<tags::index_put> : pattern_kernel<subscript_plan, true> {};
 // clang-format on
 
 }  // namespace detail
@@ -42,11 +46,11 @@ namespace ops {
 /// indices, a mask or an integer. It refuses what PyTorch does, and a malformed subscript. Qualify it, as `ops::index`,
 /// where POSIX's `index` is declared too.
 template <fixed_text Subscript, extent... Values>
-inline constexpr op<"index", detail::rules::index, detail::in_quotes<Subscript>, dim_list<Values...>{}> index{};
+inline constexpr detail::builtin_op<detail::tags::index, detail::in_quotes<Subscript>, dim_list<Values...>{}> index{};
 
 /// `index_put<":, @">(x, ids, value)`: what `x` is after PyTorch's `x[:, ids] = value`. `x` itself does not change.
 template <fixed_text Subscript, extent... Values>
-inline constexpr op<"index_put", detail::rules::index_put, detail::in_quotes<Subscript>, dim_list<Values...>{}>
+inline constexpr detail::builtin_op<detail::tags::index_put, detail::in_quotes<Subscript>, dim_list<Values...>{}>
     index_put{};
 
 }  // namespace ops

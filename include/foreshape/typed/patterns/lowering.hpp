@@ -20,19 +20,19 @@
 
 namespace foreshape::detail {
 
-template <fixed_text Name>
+template <class Tag>
 struct shared_kernel;
 
 // The three ops that only subscripts need.
 
 template <std::int64_t... Axes>
-inline constexpr op<"advanced_index", rules::advanced_index, int_list<Axes...>{}> advanced_index{};
+inline constexpr builtin_op<tags::advanced_index, int_list<Axes...>{}> advanced_index{};
 
 template <std::int64_t... Axes>
-inline constexpr op<"advanced_index_put", rules::advanced_index_put, int_list<Axes...>{}> advanced_index_put{};
+inline constexpr builtin_op<tags::advanced_index_put, int_list<Axes...>{}> advanced_index_put{};
 
 template <std::int64_t Axis, extent Start, extent End, extent Step>
-inline constexpr op<"slice_scatter", rules::slice_scatter, Axis, Start, End, Step> slice_scatter{};
+inline constexpr builtin_op<tags::slice_scatter, Axis, Start, End, Step> slice_scatter{};
 
 template <rules::step_kind Kind, std::size_t Operand, std::int64_t... Axes, extent... Sizes>
 constexpr auto op_of(typed_step<Kind, Operand, int_list<Axes...>, dim_list<Sizes...>>) {

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "foreshape/abstract/notation.hpp"
-#include "foreshape/typed/fixed_text.hpp"
+#include "foreshape/core/fixed_text.hpp"
 
 namespace foreshape::detail {
 

@@ -38,8 +38,10 @@ struct deferred_answer {
 
 template <bool IsStrict, fixed_text Signature, class Function>
 class signed_function {
-  using call_op = basic_op<IsStrict, "signature", rules::signature_call, in_quotes<Signature>>;
-  using result_op = basic_op<IsStrict, "signature_result", rules::signature_result, in_quotes<Signature>>;
+  using call_op =
+      basic_op<IsStrict, definition<"signature", rules::signature_call, tags::redescribes>, in_quotes<Signature>>;
+  using result_op = basic_op<IsStrict, definition<"signature_result", rules::signature_result, tags::redescribes>,
+                             in_quotes<Signature>>;
 
   template <class... Operands>
   using returned = std::remove_cvref_t<std::invoke_result_t<const Function&, const Operands&...>>;

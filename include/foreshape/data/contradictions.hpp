@@ -1,0 +1,92 @@
+#pragma once
+
+// Data can come to contradict its description: a library lets a tensor be resized in place, or a kernel gives another
+// dtype than the rule stated. An op looks for both, so that nothing is built on a type that is false.
+
+#include <cstddef>
+#include <cstdint>
+
+#include "foreshape/data/kernel.hpp"
+
+namespace foreshape::detail {
+
+/// A backend whose data keeps its dtype and sizes, and whose own kernels take their results' from the rule.
+template <class Backend>
+concept has_fixed_data = Backend::data_is_fixed;
+
+/// Stands for the result, among the positions of operands.
+inline constexpr std::size_t result_position = ~std::size_t{0};
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_contradiction(text_view op, std::size_t position,
+                                                                        const tensor_info& real, dtype type,
+                                                                        const std::int64_t* sizes, std::size_t rank) {
+  tensor_info stated{type, shape()};
+  for (std::size_t axis = 0; axis < rank; ++axis) {
+    stated.dims.push_back(dimension::unknown());
+    if (sizes[axis] >= 0) stated.dims.back() = sizes[axis];
+  }
+  if (sizes == nullptr) stated.dims = shape::unranked();
+  const error_kind kind = type != dtype::unknown && real.type != type ? error_kind::type : error_kind::value;
+  const text got = to_string(abstract(real));
+  const text wanted = to_string(abstract(stated));
+  if (position != result_position) {
+    throw_error({kind, format_message("{}: operand {} is described as {}, but now holds {}; it was changed in place",
+                                      {op, position, wanted, got})});
+  }
+  const char* const hint = kind == error_kind::type ? "; if autocast is on, turn it off and use cast" : "";
+  throw_error({kind, format_message("{}: the result must be {}, but the kernel gave {}{}", {op, wanted, got, hint})});
+}
+
+/// A size below 0 may be any, and without `sizes` so may the rank.
+template <class Backend>
+void require_fit(text_view op, std::size_t position, const auto& data, dtype type, const std::int64_t* sizes,
+                 std::size_t rank) {
+  const auto& real = Backend::sizes_of(data);
+  bool fits = type == dtype::unknown || Backend::dtype_of(data) == type;
+  std::size_t axis = 0;
+  for (const auto size : real) {
+    fits = fits && (axis >= rank || sizes[axis] < 0 || sizes[axis] == static_cast<std::int64_t>(size));
+    ++axis;
+  }
+  if (fits && (sizes == nullptr || axis == rank)) return;
+  refuse_contradiction(op, position, {Backend::dtype_of(data), shape_of_sizes(real)}, type, sizes, rank);
+}
+
+template <class Backend, class Dtype, extent... Dims>
+void require_fit(tensor<Dtype, Dims...>, text_view op, std::size_t position, const auto& data,
+                 [[maybe_unused]] const auto& names) {
+  const std::int64_t sizes[] = {term_t<Dims>::value(names)..., 0};
+  require_fit<Backend>(op, position, data, dtype_of<Dtype>, sizes, sizeof...(Dims));
+}
+
+template <class Backend, class Dtype>
+void require_fit(unranked<Dtype>, text_view op, std::size_t position, const auto& data, const auto&) {
+  require_fit<Backend>(op, position, data, dtype_of<Dtype>, nullptr, 0);
+}
+
+/// Throws unless each tensor in `data` is as `T` describes it.
+template <class T, class Backend>
+[[gnu::always_inline]] inline void require_as_described(text_view op, std::size_t position,
+                                                        [[maybe_unused]] const auto& data,
+                                                        [[maybe_unused]] const auto& names) {
+  if constexpr (tensor_leaf<T>) {
+    require_fit<Backend>(tensor_of<T>{}, op, position, data, names);
+  } else if constexpr (is_sequence_leaf<T>) {
+    for (const auto& item : data) require_as_described<mp11::mp_front<T>, Backend>(op, position, item, names);
+  } else if constexpr (!leaf<T>) {
+    mp11::mp_for_each<mp11::mp_iota_c<leaf_count<T>>>([&](auto place) {
+      require_as_described<mp11::mp_at_c<leaves_t<T>, place>, Backend>(op, position, hana::at_c<place>(data), names);
+    });
+  }
+}
+
+template <class Backend, class Operand>
+[[gnu::always_inline]] inline void require_unchanged([[maybe_unused]] text_view op,
+                                                     [[maybe_unused]] std::size_t position,
+                                                     [[maybe_unused]] const Operand& operand) {
+  if constexpr (holds_data<Operand>) {
+    require_as_described<described_t<Operand>, Backend>(op, position, operand.data(), sizes_in(operand));
+  }
+}
+
+}  // namespace foreshape::detail
