@@ -126,6 +126,9 @@ TEST_CASE("each built-in op has one rule, each typed op is among them, and each 
       if (row.op[0] < 'a') CHECK(manual.find('`' + std::string(row.op) + '`') != std::string::npos);
     }
   }
+  for (const auto table : foreshape::detail::tensor_op_tables) {
+    for (const auto& row : table) CHECK(names.insert(row.op).second);
+  }
   for (const std::string& name : support::declared_tensor_ops()) {
     INFO(name);
     CHECK(names.contains(name));

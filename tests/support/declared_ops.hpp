@@ -7,6 +7,7 @@
 #include <fstream>
 #include <set>
 #include <sstream>
+#include <stdexcept>
 #include <string>
 
 namespace support {
@@ -18,11 +19,13 @@ inline std::set<std::string> declared_tensor_ops() {
     std::ostringstream read;
     read << std::ifstream(header.path()).rdbuf();
     const std::string source = read.str();
-    for (std::size_t at = 0; (at = source.find("constexpr op<", at)) != std::string::npos;) {
-      at = source.find('"', at) + 1;
-      names.insert(source.substr(at, source.find('"', at) - at));
+    const std::string opening = "builtin_op<detail::tags::";
+    for (std::size_t at = 0; (at = source.find(opening, at)) != std::string::npos;) {
+      at += opening.size();
+      names.insert(source.substr(at, source.find_first_of(",>", at) - at));
     }
   }
+  if (names.empty()) throw std::logic_error("no op was found in typed/ops");
   return names;
 }
 

@@ -45,11 +45,11 @@ struct compared_op {
 
 constexpr std::size_t most_operands = 5;
 
-template <fs::fixed_text Name, auto Rule, auto... Attributes>
+template <class Tag, auto... Attributes>
 plain_answer take_shortcut(const operand_choice& chosen, bool strict) {
   const auto with = [&](auto... positions) {
-    return fs::detail::call_plainly<sizeof...(positions), Rule, Attributes...>(
-        fs::detail::operands_of<sizeof...(Attributes), decltype(Rule)>{}, Name.view(), strict,
+    return fs::detail::call_plainly<sizeof...(positions), Tag::rule, Attributes...>(
+        fs::detail::operands_of<sizeof...(Attributes), fs::detail::signature_t<Tag>>{}, Tag::name.view(), strict,
         {chosen[positions]->plain...});
   };
   if (chosen.size() == 1) return with(0U);
@@ -59,12 +59,12 @@ plain_answer take_shortcut(const operand_choice& chosen, bool strict) {
   return with(0U, 1U, 2U, 3U, 4U);
 }
 
-template <fs::fixed_text Name, auto Rule, auto... Attributes>
-compared_op row_of(fs::op<Name, Rule, Attributes...> op) {
-  compared_op row{fs::text(Name.view())};
-  if constexpr (fs::detail::has_plain_signature<decltype(Rule)>) {
+template <class Tag, auto... Attributes>
+compared_op row_of(fs::detail::builtin_op<Tag, Attributes...> op) {
+  compared_op row{fs::text(Tag::name.view())};
+  if constexpr (fs::detail::has_plain_signature<fs::detail::signature_t<Tag>>) {
     row.general = op.answer;
-    row.shortcut = &take_shortcut<Name, Rule, Attributes...>;
+    row.shortcut = &take_shortcut<Tag, Attributes...>;
   }
   return row;
 }
@@ -75,7 +75,7 @@ std::vector<compared_op> rows_of(auto... ops) {
 
 std::vector<compared_op> every_op() {
   return rows_of(
-      fs::gelu, fs::gelu_tanh, fs::silu, fs::mish, fs::elu, fs::leaky_relu, fs::hardswish, fs::hardsigmoid,
+      fs::gelu, fs::gelu_tanh, fs::silu, fs::mish, fs::elu, fs::leaky_relu, fs::prelu, fs::hardswish, fs::hardsigmoid,
       fs::softplus, fs::sigmoid, fs::tanh, fs::exp, fs::log, fs::log1p, fs::sqrt, fs::rsqrt, fs::reciprocal, fs::erf,
       fs::sin, fs::cos, fs::dropout, fs::relu, fs::relu6, fs::neg, fs::abs, fs::sign, fs::square, fs::floor, fs::ceil,
       fs::round, fs::add, fs::sub, fs::mul, fs::div, fs::floor_divide, fs::remainder, fs::pow, fs::minimum, fs::maximum,
@@ -91,8 +91,8 @@ std::vector<compared_op> every_op() {
       fs::arange<4>, fs::one_hot<4>, fs::nonzero, fs::sum<-1>, fs::prod<-1>, fs::mean<-1>, fs::var<-1>, fs::stddev<-1>,
       fs::logsumexp<-1>, fs::vector_norm<-1>, fs::amax<-1>, fs::amin<-1>, fs::reduce_any<-1>, fs::reduce_all<-1>,
       fs::argmax<-1>, fs::argmin<-1>, fs::softmax<0>, fs::log_softmax<0>, fs::normalize<0>, fs::cosine_similarity<0>,
-      fs::cumsum<0>, fs::cumprod<0>, fs::glu<0>, fs::sort<0>, fs::argsort<0>, fs::topk<2>, fs::tril, fs::triu,
-      fs::matmul, fs::bmm, fs::outer, fs::linear, fs::einsum<"ij,jk->ik">, fs::conv<>, fs::conv_transpose<>,
+      fs::cumsum<0>, fs::cumprod<0>, fs::glu<0>, fs::sort<0>, fs::argsort<0>, fs::topk<2>, fs::multinomial<2>, fs::tril,
+      fs::triu, fs::matmul, fs::bmm, fs::outer, fs::linear, fs::einsum<"ij,jk->ik">, fs::conv<>, fs::conv_transpose<>,
       fs::max_pool<pair>, fs::avg_pool<pair>, fs::adaptive_avg_pool<2, 2>, fs::adaptive_max_pool<2, 2>,
       fs::interpolate<3, 3>, fs::interpolate_by<2>, fs::unfold<pair>, fs::fold<pair, 3, 3>, fs::grid_sample, fs::nms,
       fs::stft<4, 2>, fs::batch_norm, fs::instance_norm, fs::group_norm<2>, fs::layer_norm<4>, fs::rms_norm<4>,

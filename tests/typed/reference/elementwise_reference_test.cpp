@@ -31,6 +31,13 @@ TEST_CASE(
   static_assert(refuses(fs::gelu, ids));
 }
 
+// Refuses a weight that has neither one slope nor one for each channel.
+TEST_CASE("Learned slopes: prelu") {
+  constexpr tensor<f32, 2, 3, 5> image;
+  static_assert(fs::prelu(image, tensor<f32, 3>{}) == image && fs::prelu(image, tensor<f32, 1>{}) == image);
+  static_assert(refuses(fs::prelu, image, tensor<f32, 5>{}));
+}
+
 // Refuses a tensor that is not of floats.
 TEST_CASE("Functions of floats: exp, log, log1p, sqrt, rsqrt, reciprocal, erf, sin, cos") {
   static_assert(fs::exp(x) == x && fs::log(x) == x && fs::log1p(x) == x && fs::erf(x) == x);

@@ -62,6 +62,13 @@ TEST_CASE("Sorting: sort, argsort, topk") {
   static_assert(refuses(fs::topk<9>, x));
 }
 
+// Refuses a rank other than 1 or 2 and, without replacement, more samples than there are to draw.
+TEST_CASE("Sampling: multinomial") {
+  static_assert(fs::multinomial<1>(x) == tensor<i64, B, 1>{});
+  static_assert(fs::multinomial<9>(x, fs::bool_c<true>) == tensor<i64, B, 9>{});
+  static_assert(refuses(fs::multinomial<9>, x));
+}
+
 // Refuses a rank below 2.
 TEST_CASE("Triangles: tril, triu") {
   static_assert(fs::tril(mask) == mask && fs::triu(x, 1) == x);
