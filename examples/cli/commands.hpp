@@ -35,8 +35,8 @@ struct header_request {
   model_request model;
   /// What C++ calls the model.
   std::string name;
-  /// Empty for the standard output.
-  std::string output_path;
+  /// `-` for the standard output.
+  std::string output_path = "-";
   /// Where to list the files that the header depends on, if anywhere.
   std::string depfile_path;
 
@@ -51,9 +51,5 @@ exit_status run_infer(const infer_request& request);
 
 /// Throws as `run_infer` does.
 exit_status run_header(const header_request& request);
-
-/// Writes a rule for Make that has the header depend on the model and its external data or shards. Throws as
-/// `run_infer` does.
-void write_depfile(const header_request& request);
 
 }  // namespace cli

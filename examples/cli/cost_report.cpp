@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "foreshape/rules/cost/largest.hpp"
+#include "foreshape/graph.hpp"
 #include "reports.hpp"
 
 namespace cli {

@@ -9,8 +9,10 @@
 #include <stdexcept>
 #include <string>
 #include <system_error>
+#include <utility>
 
 #include "commands.hpp"
+#include "files.hpp"
 #include "foreshape/onnx/onnx.hpp"
 #include "reports.hpp"
 #include "request.hpp"
@@ -18,16 +20,16 @@
 namespace cli {
 namespace {
 
-/// Reads a model. One from the standard input views `piped`.
-foreshape::onnx::model read_model(const std::string& path, std::string& piped) {
+foreshape::onnx::model read_model(const std::string& path) {
   if (path != "-") return or_throw(foreshape::onnx::model::try_load(path));
   if (::isatty(STDIN_FILENO) != 0) throw std::runtime_error("cannot read a model from a terminal; pipe one in");
+  std::string piped;
   std::array<char, 1 << 16> part{};
   while (std::cin.read(part.data(), part.size()).gcount() > 0) {
     piped.append(part.data(), static_cast<std::size_t>(std::cin.gcount()));
     if (piped.size() > INT32_MAX) throw std::runtime_error("the standard input is larger than the 2 GiB of a model");
   }
-  return or_throw(foreshape::onnx::model::try_from_bytes(piped));
+  return or_throw(foreshape::onnx::model::try_from_bytes(std::move(piped)));
 }
 
 void write_model(const foreshape::onnx::model& model, const foreshape::onnx::report& found,
@@ -45,10 +47,10 @@ void write_model(const foreshape::onnx::model& model, const foreshape::onnx::rep
 
 }  // namespace
 
-foreshape::onnx::report infer_requested(const model_request& request) {
+inferred_model infer_requested(const model_request& request) {
   const foreshape::onnx::options chosen = read_options(request);
-  std::string piped;
-  return or_throw(foreshape::onnx::try_infer(read_model(request.path, piped), chosen));
+  const foreshape::onnx::model model = read_model(request.path);
+  return {or_throw(foreshape::onnx::try_infer(model, chosen)), data_paths(request.path, model.data_files())};
 }
 
 exit_status run_infer(const infer_request& request) {
@@ -58,8 +60,9 @@ exit_status run_infer(const infer_request& request) {
   const bool pipes_model = request.output_path == "-";
   if (pipes_model && request.as_json) throw std::runtime_error("--json and -o - cannot share the standard output");
   if (pipes_model && ::isatty(STDOUT_FILENO) != 0) throw std::runtime_error("a model is not written to a terminal");
-  std::string piped;
-  const onnx::model model = read_model(request.model.path, piped);
+  const onnx::model model = read_model(request.model.path);
+  check_outputs({pipes_model ? "" : request.output_path, "-"},
+                {request.model.path, data_paths(request.model.path, model.data_files())});
   const onnx::report found = or_throw(onnx::try_infer(model, chosen));
 
   const bool is_consistent = found.errors.empty();

@@ -9,13 +9,14 @@
 #include <utility>
 #include <vector>
 
-#include "printable.hpp"
+#include "foreshape/io.hpp"
 #include "reports.hpp"
 
 namespace cli {
 namespace {
 
 namespace onnx = foreshape::onnx;
+using foreshape::io::with_escapes;
 using nlohmann::json;
 
 /// JSON holds only UTF-8. A name that is none is spelled with escapes, and differs from every other all the same.

@@ -2,7 +2,6 @@
 #include <csignal>
 #include <exception>
 #include <iostream>
-#include <stdexcept>
 
 #include "commands.hpp"
 #include "foreshape/version.hpp"
@@ -52,16 +51,6 @@ const CLI::App& add_header_command(CLI::App& app, cli::header_request& request) 
   return command;
 }
 
-cli::exit_status make_header(cli::header_request& request) {
-  if (request.output_path == "-") request.output_path.clear();
-  if (!request.depfile_path.empty() && (request.output_path.empty() || request.model.path == "-")) {
-    throw std::runtime_error("--depfile needs the model and the header to be files");
-  }
-  const cli::exit_status status = cli::run_header(request);
-  if (status == cli::consistent && !request.depfile_path.empty()) cli::write_depfile(request);
-  return status;
-}
-
 int run(int argc, char** argv) {
   CLI::App app("Infers the dtypes and shapes of ONNX models.", "foreshape");
   app.set_version_flag("--version", "foreshape " FORESHAPE_VERSION);
@@ -76,7 +65,7 @@ int run(int argc, char** argv) {
   } catch (const CLI::ParseError& problem) {
     return app.exit(problem) == 0 ? 0 : cli::unusable;
   }
-  return header_command.parsed() ? make_header(header) : cli::run_infer(infer);
+  return header_command.parsed() ? cli::run_header(header) : cli::run_infer(infer);
 }
 
 }  // namespace

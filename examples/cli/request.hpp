@@ -1,10 +1,11 @@
 #pragma once
 
+#include <filesystem>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 #include "commands.hpp"
-#include "foreshape/core/error.hpp"
 #include "foreshape/onnx/options.hpp"
 #include "foreshape/onnx/report.hpp"
 
@@ -20,7 +21,12 @@ T or_throw(foreshape::outcome<T> result) {
 /// Reads --dim, --input and --op. Throws std::runtime_error for one that is malformed.
 foreshape::onnx::options read_options(const model_request& request);
 
+struct inferred_model {
+  foreshape::onnx::report found;
+  std::vector<std::filesystem::path> data_files;
+};
+
 /// Reads and infers the model. It is defined beside `run_infer`, so that the op adapters are compiled once.
-foreshape::onnx::report infer_requested(const model_request& request);
+inferred_model infer_requested(const model_request& request);
 
 }  // namespace cli

@@ -15,17 +15,10 @@ namespace cli {
 namespace onnx = foreshape::onnx;
 
 std::vector<size_summary> summarize_sizes(const onnx::report& found) {
-  namespace detail = foreshape::detail;
   std::set<std::string> alone;
   std::set<std::string> shared;
   for (const onnx::node_condition& next : found.conditions) {
-    foreshape::dynamic_array<detail::name_token> tokens;
-    detail::collect_names(next.claim.left, tokens);
-    detail::collect_names(next.claim.right, tokens);
-    std::set<std::string> names;
-    for (const detail::name_token& token : tokens) {
-      names.insert(detail::name_of(token));
-    }
+    std::set<std::string> names = next.names();
     (names.size() == 1 ? alone : shared).merge(names);
   }
   std::vector<size_summary> summaries;

@@ -1,11 +1,10 @@
 #pragma once
 
-// Reads checkpoints in the safetensors format. It needs nlohmann/json, Boost and POSIX's `mmap`.
+// Reads checkpoints in the safetensors format. It needs nlohmann/json, Boost and POSIX.
 
 #include "foreshape/core/prologue.inc"
 #if FORESHAPE_DETAIL_HAS_CXX20
 
-#include "foreshape/safetensors/describe.hpp"
 #include "foreshape/safetensors/header.hpp"
 #include "foreshape/safetensors/load.hpp"
 

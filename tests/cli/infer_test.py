@@ -168,7 +168,7 @@ class InferTest(unittest.TestCase):
     def test_a_failed_write_leaves_the_old_file_and_no_other(self) -> None:
         model = self.folder / "model.onnx"
         model.write_bytes(DEMO.read_bytes())
-        done = infer(model, "-o", model, before=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
+        done = infer(DEMO, "-o", model, before=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100)))
         self.assertEqual(done.returncode, 2)
         self.assertEqual(list(self.folder.iterdir()), [model])
         self.assertEqual(model.read_bytes(), DEMO.read_bytes())

@@ -72,7 +72,7 @@ inline void check_saving(const foreshape::onnx::model& source, const foreshape::
   try {
     foreshape::detail::onnx::model_writer writer(parts_of(source).graphs, found,
                                                  foreshape::detail::onnx::staleness::shapes, nullptr);
-    for (const std::string_view piece : writer.rewrite(parts_of(source).bytes)) saved += piece;
+    for (const std::string_view piece : writer.rewrite(parts_of(source).bytes.view())) saved += piece;
   } catch (const foreshape::detail::unusable& problem) {
     return expect(!problem.sentence.empty(), "saving is refused without a reason");
   }

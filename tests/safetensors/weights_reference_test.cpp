@@ -14,8 +14,9 @@ namespace safetensors = fs::safetensors;
 
 const char* const path = "examples/models/tiny-gpt2/model.safetensors";
 
-TEST_CASE("Describing: safetensors::describe, safetensors::try_describe") {
+TEST_CASE("Describing: safetensors::describe, safetensors::try_describe, safetensors::try_list_files") {
   CHECK(safetensors::describe(path).kind() == fs::abstract_kind::dict);
+  CHECK(safetensors::try_list_files(path).value().size() == 1);
   CHECK_FALSE(safetensors::try_describe("missing.safetensors"));
 }
 
@@ -32,6 +33,11 @@ TEST_CASE("Reading: safetensors::read, safetensors::try_read, safetensors::state
   CHECK(table.type == fs::dtype::f32);
   CHECK(table.sizes.size() == 2);
   CHECK_FALSE(safetensors::try_read("missing.safetensors"));
+}
+
+TEST_CASE("safetensors::options") {
+  const safetensors::options on_demand{.mapped = true};
+  CHECK(safetensors::read(path, on_demand).contains("transformer.wte.weight"));
 }
 
 }  // namespace

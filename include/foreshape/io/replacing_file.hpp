@@ -13,7 +13,8 @@
 #include <string_view>
 #include <system_error>
 
-#include "foreshape/io/mapped_file.hpp"
+#include "foreshape/io/file_descriptor.hpp"
+#include "foreshape/io/same_file.hpp"
 
 namespace foreshape::detail {
 
@@ -52,15 +53,13 @@ class replacing_file {
   static std::filesystem::path replaceable(const std::filesystem::path& path) {
     std::error_code problem;
     const std::filesystem::file_status status = std::filesystem::status(path, problem);
-    if (!std::filesystem::exists(status)) return path;
+    if (!std::filesystem::exists(status)) return place_of(path);
     if (!std::filesystem::is_regular_file(status)) give_up("it is not a regular file");
     // Renaming asks only the folder's permission, and root needs none.
     using std::filesystem::perms;
     const perms writing = status.permissions() & (perms::owner_write | perms::group_write | perms::others_write);
     if (writing == perms::none || ::access(path.c_str(), W_OK) != 0) give_up("it is read-only");
-    std::filesystem::path target = std::filesystem::canonical(path, problem);
-    if (problem) give_up("{}", {problem.message()});
-    return target;
+    return place_of(path);
   }
 
   static std::filesystem::path scratch_beside(const std::filesystem::path& target) {

@@ -3,9 +3,13 @@
 // A name in a model is any bytes, though mostly UTF-8.
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
-namespace foreshape::detail {
+#include "foreshape/core/dim/name.hpp"
+
+namespace foreshape {
+namespace detail {
 
 /// A character of UTF-8, or one byte that belongs to none.
 struct utf8_character {
@@ -36,4 +40,26 @@ inline utf8_character take_character(std::string_view& rest) {
   return taken;
 }
 
-}  // namespace foreshape::detail
+}  // namespace detail
+
+namespace io {
+
+/// `source` with `\xNN` for each byte that is not UTF-8, and for those of each character that `is_escaped`. The names
+/// in a model may be any bytes, which neither JSON nor a terminal takes.
+inline std::string with_escapes(std::string_view source, bool (*is_escaped)(char32_t)) {
+  text shown;
+  while (!source.empty()) {
+    const detail::utf8_character next = detail::take_character(source);
+    for (const char byte : next.bytes) {
+      if (!next.is_valid || is_escaped(next.code)) {
+        detail::append_escaped_byte(shown, byte);
+      } else {
+        shown += byte;
+      }
+    }
+  }
+  return shown;
+}
+
+}  // namespace io
+}  // namespace foreshape

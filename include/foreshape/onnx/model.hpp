@@ -1,5 +1,6 @@
 #pragma once
 
+#include <concepts>
 #include <filesystem>
 #include <memory>
 #include <optional>
@@ -9,20 +10,28 @@
 #include <vector>
 
 #include "foreshape/core/error.hpp"
+#include "foreshape/onnx/file/kept_bytes.hpp"
 #include "foreshape/onnx/inference/model_graphs.hpp"
 #include "foreshape/onnx/proto/model_reader.hpp"
 
 namespace foreshape::detail::onnx {
 
 struct loaded_model {
-  // A model that was read from bytes has neither.
-  std::optional<mapped_file> file;
+  kept_bytes bytes;
+  /// Absolute, since the program may change its folder. A model that was read from bytes has none.
   std::optional<std::filesystem::path> path;
-  std::string_view bytes;
   model_graphs graphs;
 
+  explicit loaded_model(std::string given) : bytes(std::move(given)) { read(); }
+
+  explicit loaded_model(const std::filesystem::path& file) : bytes(file), path(std::filesystem::absolute(file)) {
+    read();
+  }
+
+ private:
   void read() {
-    model_reader(graphs.message, file ? &*file : nullptr, path).read(bytes);
+    model_reader(graphs.message, bytes.mapping(), path).read(bytes.view());
+    bytes.check_unchanged();
     graph_builder(graphs).build();
   }
 };
@@ -31,7 +40,7 @@ struct loaded_model {
 
 namespace foreshape::onnx {
 
-/// An ONNX model, without a copy of its weights. It never changes, so copies share it and threads may too.
+/// An ONNX model. The weights in a large file take no memory. It never changes, so copies share it and threads may too.
 class model {
  public:
   /// No model yet. Using it throws `error`.
@@ -40,24 +49,21 @@ class model {
   /// Reads a file. One that is missing, empty, cut short or no model is a ValueError that says so.
   static outcome<model> try_load(const std::filesystem::path& path) {
     try {
-      auto loaded = std::make_shared<detail::onnx::loaded_model>();
-      loaded->bytes = loaded->file.emplace(path).bytes();
-      loaded->path = path;
-      loaded->read();
-      return model(std::move(loaded));
+      return model(std::make_shared<detail::onnx::loaded_model>(path));
     } catch (const detail::unusable& problem) {
       return refusal{error_kind::value,
                      detail::format_message("cannot read {}: {}", {path.string(), problem.sentence})};
     }
   }
 
-  /// Reads a model in memory, without external data. `save` needs the bytes again; nothing else does.
-  static outcome<model> try_from_bytes(std::string_view bytes) {
+  /// Reads a model in memory, without external data. It keeps a copy of the bytes.
+  static outcome<model> try_from_bytes(std::string_view bytes) { return try_from_bytes(std::string(bytes)); }
+
+  /// The same, but takes over a string that is a temporary.
+  template <std::same_as<std::string> String>
+  static outcome<model> try_from_bytes(String&& bytes) {
     try {
-      auto loaded = std::make_shared<detail::onnx::loaded_model>();
-      loaded->bytes = bytes;
-      loaded->read();
-      return model(std::move(loaded));
+      return model(std::make_shared<detail::onnx::loaded_model>(std::forward<String>(bytes)));
     } catch (const detail::unusable& problem) {
       return refusal{error_kind::value, "cannot read the model: " + problem.sentence};
     }

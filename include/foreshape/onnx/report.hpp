@@ -6,12 +6,14 @@
 #include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "foreshape/abstract/tensor_info.hpp"
 #include "foreshape/core/condition.hpp"
+#include "foreshape/core/dim/names.hpp"
 #include "foreshape/core/working_sizes.hpp"
 #include "foreshape/graph/model_cost.hpp"
 #include "foreshape/onnx/options.hpp"
@@ -52,6 +54,15 @@ struct symbol {
 struct node_condition {
   std::string node;
   condition claim;
+
+  /// The named dims that it is about.
+  [[nodiscard]] std::set<std::string> names() const {
+    std::set<std::string> all;
+    for (const detail::name_token& token : detail::collected_names(claim.left, claim.right)) {
+      all.insert(detail::name_of(token));
+    }
+    return all;
+  }
 };
 
 /// A proof that the model cannot run.

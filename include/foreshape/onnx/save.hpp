@@ -6,9 +6,9 @@
 #include <ostream>
 #include <string>
 #include <string_view>
-#include <system_error>
 
 #include "foreshape/io/replacing_file.hpp"
+#include "foreshape/onnx/file/data_guard.hpp"
 #include "foreshape/onnx/inference/model_inference.hpp"
 #include "foreshape/onnx/model.hpp"
 #include "foreshape/onnx/proto/model_writer.hpp"
@@ -16,25 +16,18 @@
 
 namespace foreshape::detail::onnx {
 
-inline void refuse_data_file(const loaded_model& model, const std::filesystem::path& path) {
-  for (const std::string& location : model.graphs.message.data_files) {
-    std::error_code absent;
-    if (model.path && std::filesystem::equivalent(model.path->parent_path() / location, path, absent)) {
-      give_up("it holds the model's external data");
-    }
-  }
-}
-
 /// Passes the model with its shapes to `write`, part by part.
 inline void write_model(const loaded_model& model, const foreshape::onnx::options& chosen,
                         const std::function<void(std::string_view)>& write) {
   work_budget budget(model.graphs.node_count);
   model_inputs inputs(model.graphs, chosen, purpose::saving);
   const foreshape::onnx::report storable = infer_model(model.graphs, inputs);
+  model.bytes.check_unchanged();
+  const mapped_file* const mapping = model.bytes.mapping();
   // A model is mostly small pieces, and a few that are too large to have in memory at once.
   std::string buffer;
-  model_writer writer(model.graphs, storable, inputs.old_declarations(), model.file ? &*model.file : nullptr);
-  for (std::string_view piece : writer.rewrite(model.bytes)) {
+  model_writer writer(model.graphs, storable, inputs.old_declarations(), mapping);
+  for (std::string_view piece : writer.rewrite(model.bytes.view())) {
     while (!piece.empty()) {
       const std::string_view part = piece.substr(0, mapped_file::release_interval - buffer.size());
       piece.remove_prefix(part.size());
@@ -42,9 +35,10 @@ inline void write_model(const loaded_model& model, const foreshape::onnx::option
       if (buffer.size() < mapped_file::release_interval) continue;
       write(buffer);
       buffer.clear();
-      if (model.file) model.file->release_pages();
+      if (mapping != nullptr) mapping->release_pages();
     }
   }
+  model.bytes.check_unchanged();
   write(buffer);
 }
 
@@ -54,10 +48,13 @@ namespace foreshape::onnx {
 
 /// Writes `source` with the shapes of its main graph's values, under the options of `found`, its report. A runtime acts
 /// on such shapes, so they do not assume that a dim is at least 1. If writing fails, `path` is left as it was; it may
-/// be the model's own file.
+/// be the model's own file. It is a ValueError if `path` holds the model's external data, if other data of that name is
+/// beside it, or if a file of over 1 MiB was written to since the model was loaded from it.
 inline outcome<void> try_save(const model& source, const report& found, const std::filesystem::path& path) {
   try {
-    detail::onnx::refuse_data_file(parts_of(source), path);
+    for (const std::string& location : source.data_files()) {
+      detail::onnx::guard_data_file(location, parts_of(source).path, path);
+    }
     detail::replacing_file target(path);
     detail::onnx::write_model(parts_of(source), found.chosen, [&](std::string_view part) { target.write(part); });
     target.complete();

@@ -1,36 +1,48 @@
 #pragma once
 
-// A checkpoint as people save it: one file or an index of shards, with each tied weight stored once.
+// A checkpoint as people save it: one file, or an index of shards. Only their headers are read here.
 
 #include <filesystem>
-#include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "foreshape/safetensors/reader.hpp"
 
 namespace foreshape::detail::safetensors {
 
+struct stored_file {
+  std::filesystem::path path;
+  /// It is closed meanwhile, since there may be more shards than a process can have open.
+  file_stamp stamp;
+  /// Of the tensors in it.
+  std::vector<std::string> names{};
+};
+
 struct checkpoint {
-  stored_tensors tensors;
-  /// From a name that was left out to the tensor that stands for it.
-  std::map<std::string, std::string, std::less<>> tied;
-  /// The files that an index lists, which are in its folder.
-  std::set<std::string> shards;
+  std::filesystem::path path;
+  /// The one file, or the shards.
+  std::vector<stored_file> files{};
+  stored_tensors tensors{};
+  /// That of the index and of all the files.
+  text_entries metadata{};
 };
 
 inline void add_file(checkpoint& whole, const std::filesystem::path& path) {
-  file_contents found = read_file(path);
-  // Python's `save_model` notes each name that it drops in the metadata.
-  for (const auto& [dropped, kept] : found.metadata) {
-    if (found.tensors.contains(kept) && !found.tensors.contains(dropped)) whole.tied[dropped] = kept;
-  }
+  const input_file file(path);
+  file_contents found = read_header(file);
+  stored_file& added = whole.files.emplace_back(stored_file{path, file.stamp()});
+  for (const auto& [name, stored] : found.tensors) added.names.push_back(name);
+  whole.metadata.merge(found.metadata);
   whole.tensors.merge(found.tensors);
   if (!found.tensors.empty()) give_up("{} is in another shard too", {quoted_name(found.tensors.begin()->first)});
 }
 
 inline void add_shards(checkpoint& whole, const std::filesystem::path& index_path) {
-  const nlohmann::json index = parse_object(mapped_file(index_path).bytes(), "the index");
+  const input_file file(index_path);
+  const nlohmann::json index = read_object(file, 0, file.size(), "the index");
+  if (index.contains("metadata")) whole.metadata = read_metadata(index["metadata"]);
+  std::set<std::string> shards;
   const auto places = index.find("weight_map");
   if (places == index.end() || !places->is_object()) give_up("the index has no \"weight_map\"");
   for (const auto& [name, place] : places->get_ref<const nlohmann::json::object_t&>()) {
@@ -38,7 +50,7 @@ inline void add_shards(checkpoint& whole, const std::filesystem::path& index_pat
     const auto& shard = place.get_ref<const std::string&>();
     try {
       if (std::filesystem::path(shard).has_parent_path()) give_up("it must be in the folder of the index");
-      if (whole.shards.insert(shard).second) add_file(whole, index_path.parent_path() / shard);
+      if (shards.insert(shard).second) add_file(whole, index_path.parent_path() / shard);
       if (!whole.tensors.contains(name)) give_up("it lacks {}", {quoted_name(name)});
     } catch (const unusable& problem) {
       give_up("shard {}: {}", {quoted_name(shard), problem.sentence});
@@ -51,7 +63,7 @@ inline refusal unreadable(const std::filesystem::path& path, const unusable& pro
 }
 
 inline outcome<checkpoint> open_checkpoint(const std::filesystem::path& path) {
-  checkpoint whole;
+  checkpoint whole{path};
   try {
     if (path.extension() == ".json") {
       add_shards(whole, path);

@@ -9,6 +9,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "foreshape/safetensors/checkpoint.hpp"
 
@@ -70,7 +71,7 @@ inline abstract nest(const named_tensors& tensors, std::size_t depth) {
 
 namespace safetensors {
 
-/// What a checkpoint holds, as nested dicts with numbered layers as tuples. `path` is a `.safetensors` file, or the
+/// What a checkpoint stores, as nested dicts with numbered layers as tuples. `path` is a `.safetensors` file, or the
 /// `.json` index of its shards. No tensor's bytes are read.
 inline outcome<abstract> try_describe(const std::filesystem::path& path) {
   const outcome<detail::safetensors::checkpoint> opened = detail::safetensors::open_checkpoint(path);
@@ -78,13 +79,21 @@ inline outcome<abstract> try_describe(const std::filesystem::path& path) {
   const detail::safetensors::checkpoint& whole = opened.value();
   detail::safetensors::named_tensors named;
   for (const auto& [name, stored] : whole.tensors) named.emplace(name, &stored.info);
-  for (const auto& [dropped, kept] : whole.tied) named.emplace(dropped, &whole.tensors.at(kept).info);
   return detail::safetensors::nest(named, 0);
 }
 
 /// `try_describe`, but throws `error`.
 inline abstract describe(const std::filesystem::path& path) {
   return try_describe(path).value();
+}
+
+/// The files that hold a checkpoint's tensors: `path` itself, or the shards if it is an index.
+inline outcome<std::vector<std::filesystem::path>> try_list_files(const std::filesystem::path& path) {
+  const outcome<detail::safetensors::checkpoint> opened = detail::safetensors::open_checkpoint(path);
+  if (!opened) return opened.error();
+  std::vector<std::filesystem::path> paths;
+  for (const detail::safetensors::stored_file& file : opened.value().files) paths.push_back(file.path);
+  return paths;
 }
 
 }  // namespace safetensors

@@ -6,10 +6,8 @@
 #include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstring>
 #include <filesystem>
 #include <map>
-#include <memory>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <string_view>
@@ -17,20 +15,19 @@
 #include <utility>
 #include <vector>
 
-#include "foreshape/io/mapped_file.hpp"
+#include "foreshape/io/input_file.hpp"
 #include "foreshape/rules/contract.hpp"
 #include "foreshape/typed/buffer_sizes.hpp"
 
 namespace foreshape::detail::safetensors {
 
-static_assert(std::endian::native == std::endian::little, "safetensors files are mapped, and they are little-endian");
+static_assert(std::endian::native == std::endian::little, "safetensors files are little-endian");
 
 /// The format's own limit, in bytes.
 inline constexpr std::uint64_t max_header_size = 100'000'000;
 
 struct stored_tensor {
   tensor_info info;
-  std::shared_ptr<mapped_file> file;
   /// Counted from the start of the file.
   std::size_t offset = 0;
   std::size_t byte_count = 0;
@@ -38,16 +35,27 @@ struct stored_tensor {
 
 using stored_tensors = std::map<std::string, stored_tensor, std::less<>>;
 
+using text_entries = std::map<std::string, std::string>;
+
 struct file_contents {
   stored_tensors tensors;
-  std::map<std::string, std::string> metadata;
+  text_entries metadata;
 };
 
-inline nlohmann::json parse_object(std::string_view source, const char* what) {
-  if (source.size() > max_header_size) give_up("{} is longer than the limit of {} bytes", {what, max_header_size});
-  nlohmann::json parsed = nlohmann::json::parse(source, nullptr, false);
+inline nlohmann::json read_object(const input_file& file, std::size_t offset, std::size_t size, const char* what) {
+  if (size > max_header_size) give_up("{} is longer than the limit of {} bytes", {what, max_header_size});
+  nlohmann::json parsed = nlohmann::json::parse(file.read(offset, size), nullptr, false);
   if (!parsed.is_object()) give_up("{} is no JSON object", {what});
   return parsed;
+}
+
+inline text_entries read_metadata(const nlohmann::json& written) {
+  text_entries metadata;
+  if (!written.is_object()) return metadata;
+  for (const auto& [key, value] : written.get_ref<const nlohmann::json::object_t&>()) {
+    if (value.is_string()) metadata[key] = value.get<std::string>();
+  }
+  return metadata;
 }
 
 inline dtype read_dtype(const std::string& name, const nlohmann::json& entry) {
@@ -96,7 +104,7 @@ inline stored_tensor read_entry(const std::string& name, const nlohmann::json& e
     give_up("{} is {}, which takes {} bytes, but its offsets are {} and {}",
             {quoted_name(name), to_string(info), needed.value(), offsets[0], offsets[1]});
   }
-  return {info, nullptr, data_start + static_cast<std::size_t>(offsets[0]), needed.value()};
+  return {info, data_start + static_cast<std::size_t>(offsets[0]), needed.value()};
 }
 
 /// The format wants each byte after the header to belong to just one tensor.
@@ -120,31 +128,27 @@ inline void check_coverage(const stored_tensors& tensors, std::size_t data_start
   if (covered != file_size) give_up("its last {} bytes belong to no tensor", {file_size - covered});
 }
 
-/// Reads the header alone. Throws `unusable`.
-inline file_contents read_file(const std::filesystem::path& path) {
-  const auto file = std::make_shared<mapped_file>(path);
-  const std::string_view bytes = file->bytes();
+/// Throws `unusable`.
+inline file_contents read_header(const input_file& file) {
   std::uint64_t header_size = 0;
-  if (bytes.size() < sizeof header_size) give_up("it is truncated: it has only {} bytes", {bytes.size()});
-  std::memcpy(&header_size, bytes.data(), sizeof header_size);
-  if (header_size > bytes.size() - sizeof header_size) {
+  if (file.size() < sizeof header_size) give_up("it is truncated: it has only {} bytes", {file.size()});
+  file.read_into(reinterpret_cast<char*>(&header_size), 0, sizeof header_size);
+  if (header_size > file.size() - sizeof header_size) {
     give_up("it is truncated, or no safetensors file: it claims a header of {} bytes, but has {} in all",
-            {header_size, bytes.size()});
+            {header_size, file.size()});
   }
-  const nlohmann::json header = parse_object(bytes.substr(sizeof header_size, header_size), "its header");
+  const nlohmann::json header = read_object(file, sizeof header_size, header_size, "its header");
   const std::size_t data_start = sizeof header_size + header_size;
 
   file_contents found;
   for (const auto& [name, entry] : header.get_ref<const nlohmann::json::object_t&>()) {
-    if (name != "__metadata__") {
-      (found.tensors[name] = read_entry(name, entry, data_start)).file = file;
-    } else if (entry.is_object()) {
-      for (const auto& [key, value] : entry.get_ref<const nlohmann::json::object_t&>()) {
-        if (value.is_string()) found.metadata[key] = value.get<std::string>();
-      }
+    if (name == "__metadata__") {
+      found.metadata = read_metadata(entry);
+    } else {
+      found.tensors[name] = read_entry(name, entry, data_start);
     }
   }
-  check_coverage(found.tensors, data_start, bytes.size());
+  check_coverage(found.tensors, data_start, file.size());
   return found;
 }
 

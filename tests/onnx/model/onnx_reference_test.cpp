@@ -49,6 +49,7 @@ TEST_CASE("Findings: onnx::symbol, onnx::node_condition, onnx::node_error, onnx:
   const onnx::symbol& height = found.symbols.at("height");
   const onnx::node_condition& open = found.conditions.at(0);
   CHECK(height.is_assumed);
+  CHECK(open.names().contains("height"));
   CHECK(found.to_python(open.claim) == "height >= 4");
   for (const onnx::warning& warning : found.warnings) FAIL(warning.message);
 

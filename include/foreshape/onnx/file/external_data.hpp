@@ -11,7 +11,7 @@
 #include <system_error>
 #include <utility>
 
-#include "foreshape/io/mapped_file.hpp"
+#include "foreshape/io/input_file.hpp"
 
 namespace foreshape::detail::onnx {
 
@@ -25,11 +25,12 @@ class external_data {
   outcome<std::string> read(std::string_view location, std::uint64_t offset, std::size_t size) {
     if (location_ != location) open(location);
     if (file_ == nullptr) return refusal{error_kind::value, problem_};
-    const std::string_view bytes = file_->bytes();
-    if (offset > bytes.size() || size > bytes.size() - offset) return refusal{error_kind::value, "it is too short"};
-    std::string part(bytes.substr(offset, size));
-    file_->release_pages();
-    return part;
+    try {
+      if (offset > file_->size() || size > file_->size() - offset) give_up("it is too short");
+      return file_->read(offset, size);
+    } catch (const unusable& failure) {
+      return refusal{error_kind::value, failure.sentence};
+    }
   }
 
  private:
@@ -54,7 +55,7 @@ class external_data {
     problem_ = "the model was not read from a folder";
     if (!model_path_) return;
     try {
-      file_ = std::make_unique<mapped_file>(resolve(location));
+      file_ = std::make_unique<input_file>(resolve(location));
     } catch (const unusable& failure) {
       problem_ = text(failure.sentence);
     } catch (const std::filesystem::filesystem_error& failure) {
@@ -65,7 +66,7 @@ class external_data {
   std::optional<std::filesystem::path> model_path_;
   // Tensors that share a file follow each other, so one open file is enough.
   std::optional<std::string> location_;
-  std::unique_ptr<mapped_file> file_;
+  std::unique_ptr<input_file> file_;
   text problem_;
 };
 
