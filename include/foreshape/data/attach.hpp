@@ -11,6 +11,10 @@
 
 #include "foreshape/data/data_call.hpp"
 #include "foreshape/data/data_reader.hpp"
+#include "foreshape/data/defaults/einsum.hpp"
+#include "foreshape/data/defaults/layers.hpp"
+#include "foreshape/data/defaults/layout.hpp"
+#include "foreshape/data/defaults/loss.hpp"
 
 namespace foreshape {
 

@@ -22,7 +22,7 @@ template <class Backend, class Tag>
 inline constexpr auto builtin_kernel = no_kernel{};
 
 /// An op written in other ops. It takes the `kernel_call` and the same operands, but each tensor as an attached value,
-/// and gives an attached value.
+/// and gives the data of the result.
 template <class Tag>
 inline constexpr auto op_default = no_kernel{};
 
@@ -130,10 +130,17 @@ template <class Backend, class Call>
   return with_all_operands<Backend>(compute, call, given...);
 }
 
-template <class Backend, class Call>
-constexpr auto call_default(const Call& call, const auto&... given) {
-  const auto compute = [&](const auto&... all) { return op_default<typename Call::op::tag>(call, all...).data(); };
-  return result_data<typename Call::result, Backend>(with_all_operands<Backend>(compute, call, given...));
+/// A tuple or a list that is the only operand is spread, as it is for a kernel.
+template <class Backend, class Call, class... Given>
+auto call_default(const Call& call, const Given&... given) {
+  if constexpr (sizeof...(Given) == 1 && (typed_sequence<described_t<Given>> && ...)) {
+    return [&]<std::size_t... Positions>(std::index_sequence<Positions...>, const auto& items) {
+      return call_default<Backend>(call, ops::getitem(items, int_c<Positions>)...);
+    }(std::make_index_sequence<(member_count<described_t<Given>> + ...)>{}, given...);
+  } else {
+    const auto compute = [&](const auto&... all) { return op_default<typename Call::op::tag>(call, all...); };
+    return result_data<typename Call::result, Backend>(with_all_operands<Backend>(compute, call, given...));
+  }
 }
 
 }  // namespace foreshape::detail

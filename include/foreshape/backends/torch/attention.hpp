@@ -1,6 +1,6 @@
 #pragma once
 
-// The kernels of attention and of rotary embeddings.
+// The kernel of attention.
 
 #include <cstdint>
 #include <limits>
@@ -27,23 +27,6 @@ inline at::Tensor made_causal(const at::Tensor& mask, std::int64_t queries, std:
   return mask.masked_fill(is_later, -std::numeric_limits<double>::infinity());
 }
 
-/// Sines or cosines as `[batch?, 1, length, pairs]`.
-inline at::Tensor angles_of_heads(const at::Tensor& angles, const maybe_tensor& positions) {
-  return (positions ? at::embedding(angles, *positions) : angles).unsqueeze(-3);
-}
-
-/// libtorch has no op for this. A pair is two neighbours if they are `interleaved`, and else one from each half.
-inline at::Tensor rotated(const at::Tensor& x, const at::Tensor& cosines, const at::Tensor& sines, bool interleaved) {
-  const std::int64_t pairs = cosines.size(-1);
-  const at::Tensor first = interleaved ? x.slice(-1, 0, 2 * pairs, 2) : x.narrow(-1, 0, pairs);
-  const at::Tensor second = interleaved ? x.slice(-1, 1, 2 * pairs, 2) : x.narrow(-1, pairs, pairs);
-  at::Tensor turned =
-      at::stack({first * cosines - second * sines, first * sines + second * cosines}, interleaved ? -1 : -2)
-          .flatten(-2);
-  if (2 * pairs == x.size(-1)) return turned;
-  return at::cat({turned, x.slice(-1, 2 * pairs)}, -1);
-}
-
 }  // namespace aten
 
 template <>
@@ -57,14 +40,6 @@ inline constexpr auto builtin_kernel<torch_backend, tags::scaled_dot_product_att
       return at::scaled_dot_product_attention(query, is_grouped ? aten::with_heads(key) : key,
                                               is_grouped ? aten::with_heads(value) : value, mask, dropout_rate,
                                               !mask && is_causal, scale, is_grouped);
-    });
-
-template <>
-inline constexpr auto builtin_kernel<torch_backend, tags::rotary_embedding> =
-    aten::plain([](const at::Tensor& x, const at::Tensor& cosines, const at::Tensor& sines,
-                   const aten::maybe_tensor& positions, bool interleaved) {
-      return aten::rotated(x, aten::angles_of_heads(cosines, positions), aten::angles_of_heads(sines, positions),
-                           interleaved);
     });
 
 }  // namespace foreshape::detail

@@ -20,7 +20,7 @@ inline at::DimVector axes_of(const reduction& how, const at::Tensor& x) {
   return axes;
 }
 
-inline std::int64_t sole_axis(const reduction& how) {
+inline std::optional<std::int64_t> sole_axis(const reduction& how) {
   if (how.axes.empty()) return std::nullopt;
   return how.axes[0];
 }
@@ -117,12 +117,6 @@ inline constexpr auto builtin_kernel<torch_backend, tags::cumprod> =
 template <>
 inline constexpr auto builtin_kernel<torch_backend, tags::glu> =
     aten::plain([](std::int64_t along, const at::Tensor& x) { return at::glu(x, along); });
-
-template <>
-inline constexpr auto builtin_kernel<torch_backend, tags::normalize> =
-    aten::plain([](std::int64_t along, const at::Tensor& x, const at::Scalar& order, const at::Scalar& eps) {
-      return x / at::linalg_vector_norm(x, order, along, true).clamp_min(eps);
-    });
 
 template <>
 inline constexpr auto builtin_kernel<torch_backend, tags::cosine_similarity> =
