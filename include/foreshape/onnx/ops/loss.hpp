@@ -19,7 +19,7 @@ inline void infer_class_loss(op_call& call) {
   rules::has_rank_at_least(call.check, scores.dims, 2, "the scores", 0);
   shape samples = rules::labelled_samples(call.check, scores.dims, call.input(1).dims, call.optional_input(2));
   if (scores.rank() >= 2) {
-    const std::int64_t ignored = call.int_attribute("ignore_index", rules::usually_ignored_label);
+    const std::int64_t ignored = call.int_attribute("ignore_index", -100);  // as in PyTorch
     rules::require_classes(call.check, call.input(1), scores.dims[1], ignored);
   }
   if (reduction != "none") samples = shape();
