@@ -82,7 +82,7 @@ template <extent Size>
 inline constexpr name_token lone_name = is_name(borrow(Size)) ? token_of(borrow(Size)) : name_token{};
 
 template <extent Size>
-inline constexpr name_key key_of_name(lone_name<Size>.spelling);
+inline constexpr name_key key_of_name{lone_name<Size>.spelling};
 
 /// The digest of `size`, if its text is short. It has no loop on the length, so that it folds for a constant.
 [[gnu::always_inline]] constexpr std::uint64_t short_digest(const extent& size) {

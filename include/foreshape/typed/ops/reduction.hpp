@@ -50,8 +50,8 @@ struct reduction_attribute {
 };
 
 template <reduction_argument... Arguments>
-inline constexpr reduction_attribute<sizeof...(Arguments)> reduction_of(std::initializer_list<reduction_argument>{
-    Arguments...});
+inline constexpr reduction_attribute<sizeof...(Arguments)> reduction_of{
+    std::initializer_list<reduction_argument>{Arguments...}};
 
 }  // namespace detail
 
