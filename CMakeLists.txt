@@ -11,7 +11,7 @@ project(foreshape VERSION ${version} LANGUAGES CXX
 
 include(GNUInstallDirs)
 
-# The target brings no other package with it. Code that includes interop/ adds Boost, and onnx/ adds protozero.
+# The target brings no other package with it. .cmake/components.cmake has those that do.
 add_library(foreshape INTERFACE)
 add_library(foreshape::foreshape ALIAS foreshape)
 target_compile_features(foreshape INTERFACE cxx_std_20)
@@ -25,8 +25,13 @@ set_target_properties(foreshape-pch PROPERTIES EXPORT_NAME pch)
 target_link_libraries(foreshape-pch INTERFACE foreshape)
 target_precompile_headers(foreshape-pch INTERFACE "$<$<COMPILE_LANGUAGE:CXX>:<foreshape/foreshape.hpp$<ANGLE-R>>")
 
+include(.cmake/components.cmake)
 include(.cmake/import.cmake)
 include(.cmake/module.cmake)
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  _foreshape_add_components(components GLOBAL)
+endif()
 
 option(FORESHAPE_INSTALL "Install the headers and the CMake package" ${PROJECT_IS_TOP_LEVEL})
 if(FORESHAPE_INSTALL)

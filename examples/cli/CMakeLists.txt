@@ -21,5 +21,6 @@ if(FORESHAPE_STATIC_CLI AND NOT FORESHAPE_SANITIZE)
 endif()
 
 if(FORESHAPE_INSTALL)
-  install(TARGETS foreshape-cli EXPORT foreshape-targets)
+  # The headers can be installed without a build.
+  install(TARGETS foreshape-cli OPTIONAL)
 endif()

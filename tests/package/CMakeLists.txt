@@ -7,6 +7,9 @@ if(NOT FORESHAPE_SANITIZE)
   list(APPEND ways add_subdirectory fetch_content)
 endif()
 
+add_test(NAME package/module_source COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_module_source.py"
+         WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+
 foreach(way IN LISTS ways)
   set(settings -DWAY=${way} "-DSOURCE_DIR=${PROJECT_SOURCE_DIR}" "-DCOMPILER=${CMAKE_CXX_COMPILER}"
                "-DGENERATOR=${CMAKE_GENERATOR}" "-DGIT=${GIT_EXECUTABLE}")

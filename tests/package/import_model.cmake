@@ -1,5 +1,5 @@
-# Builds consumer/ with importer/, having got foreshape in the given WAY. In one way it then changes the model and
-# builds again.
+# Imports models into consumer/ with importer/, having got foreshape in the given WAY. Each way checks how it comes by the
+# program. One also builds the importer, and then changes the models and builds again.
 cmake_minimum_required(VERSION 3.22)
 
 include("${CMAKE_CURRENT_LIST_DIR}/steps.cmake")
@@ -35,7 +35,6 @@ file(WRITE "${WORK_DIR}/importer/size.bin" A)
 save_checkpoint(10)
 file(WRITE "${WORK_DIR}/importer/index.json" [[{"weight_map": {"head.weight": "shard.safetensors"}}]])
 
-# The program is dear to build, so only one way builds it on demand.
 if(WAY STREQUAL "find_package")
   run("${CMAKE_COMMAND}" --install "${BUILD_DIR}" --prefix "${WORK_DIR}/staging")
   file(RENAME "${WORK_DIR}/staging" "${WORK_DIR}/prefix")
@@ -47,20 +46,36 @@ else()
   set(settings "-DFORESHAPE_LOCATION=file://${WORK_DIR}/repository")
 endif()
 
-set(build "${CMAKE_COMMAND}" --build "${WORK_DIR}/consumer" --target importer)
 run("${CMAKE_COMMAND}" -S "${CMAKE_CURRENT_LIST_DIR}/consumer" -B "${WORK_DIR}/consumer" -G "${GENERATOR}"
-    "-DCMAKE_CXX_COMPILER=${COMPILER}" -DCMAKE_BUILD_TYPE=None -DWAY=${WAY} "-DIMPORTER=${WORK_DIR}/importer" ${settings})
+    "-DCMAKE_CXX_COMPILER=${COMPILER}" -DCMAKE_BUILD_TYPE=None -DCMAKE_EXPORT_COMPILE_COMMANDS=ON -DWAY=${WAY}
+    "-DIMPORTER=${WORK_DIR}/importer" ${settings})
+
+if(WAY STREQUAL "find_package")
+  run("${CMAKE_COMMAND}" --build "${WORK_DIR}/consumer" --target importer-contracts)
+  file(SIZE "${WORK_DIR}/consumer/importer/importer-contracts.include/classifier.hpp" fails_if_absent)
+  # Without the program the package still loads, and only an import is refused.
+  file(REMOVE "${WORK_DIR}/prefix/bin/foreshape")
+  run_expecting_failure("foreshape was installed without it" "${CMAKE_COMMAND}" "${WORK_DIR}/consumer")
+  return()
+elseif(WAY STREQUAL "fetch_content")
+  # The program is added on demand. It is dear to build a second time, so its sources are only preprocessed.
+  expect_in_command("${WORK_DIR}/consumer" cli/main.cpp -fexceptions)
+  file(GLOB sources RELATIVE "${SOURCE_DIR}/examples" "${SOURCE_DIR}/examples/cli/*.cpp")
+  foreach(source IN LISTS sources)
+    compile_command(command "${WORK_DIR}/consumer" ${source})
+    string(REGEX REPLACE " -o .* -c " " -M -MF /dev/null " command "${command}")
+    run(sh -c "${command}")
+  endforeach()
+  return()
+endif()
+
+set(build "${CMAKE_COMMAND}" --build "${WORK_DIR}/consumer" --target importer)
 run(${build})
 run("${CMAKE_CTEST_COMMAND}" --test-dir "${WORK_DIR}/consumer" -R importer --output-on-failure --no-tests=error)
 
 execute_process(COMMAND ${build} OUTPUT_VARIABLE said COMMAND_ERROR_IS_FATAL ANY)
 if(said MATCHES "Inferring|Building")
   message(FATAL_ERROR "Nothing changed, and yet:\n${said}")
-endif()
-
-# What follows is the same in every way.
-if(NOT WAY STREQUAL "add_subdirectory")
-  return()
 endif()
 
 file(WRITE "${WORK_DIR}/importer/size.bin" B)

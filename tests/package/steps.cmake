@@ -16,6 +16,27 @@ function(run_expecting_failure expected)
   endif()
 endfunction()
 
+# Sets `result` to the command with which the configured project in `build` would compile the file called `source`.
+function(compile_command result build source)
+  file(STRINGS "${build}/compile_commands.json" line REGEX "\"command\": .*/${source}[\\\"]*,$")
+  if(NOT line)
+    message(FATAL_ERROR "${build} does not compile ${source}")
+  endif()
+  string(REGEX REPLACE ",$" "" line "${line}")
+  string(JSON command GET "{${line}}" command)
+  set(${result} "${command}" PARENT_SCOPE)
+endfunction()
+
+# That command must match each of the further arguments.
+function(expect_in_command build source)
+  compile_command(command "${build}" "${source}")
+  foreach(expected IN LISTS ARGN)
+    if(NOT command MATCHES "${expected}")
+      message(FATAL_ERROR "Expected ${expected} in: ${command}")
+    endif()
+  endforeach()
+endfunction()
+
 # Makes a repository of today's files, so that uncommitted work is tested too, and a tarball can be.
 function(snapshot_sources repository)
   foreach(entry CMakeLists.txt .cmake include examples tests)

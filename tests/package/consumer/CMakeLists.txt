@@ -46,6 +46,19 @@ if(WAY STREQUAL "find_package" AND NOT IMPORTER)
   endif()
 endif()
 
+# These are only configured.
+if(LINKS_COMPONENTS)
+  foreach(component cpu eigen torch onnxruntime safetensors onnx)
+    file(WRITE "${PROJECT_BINARY_DIR}/${component}.cpp" "")
+    add_executable(uses-${component} "${PROJECT_BINARY_DIR}/${component}.cpp")
+    target_link_libraries(uses-${component} PRIVATE foreshape::${component})
+  endforeach()
+
+  # The project's own copy of a package is used, although it comes after foreshape.
+  add_library(nlohmann_json::nlohmann_json INTERFACE IMPORTED GLOBAL)
+  target_compile_definitions(nlohmann_json::nlohmann_json INTERFACE OWN_JSON)
+endif()
+
 if(IMPORTER)
   add_subdirectory("${IMPORTER}" importer)
 endif()
