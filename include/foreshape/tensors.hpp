@@ -11,6 +11,7 @@
 #include "foreshape/typed/always.hpp"
 #include "foreshape/typed/as_typed.hpp"
 #include "foreshape/typed/bindings.hpp"
+#include "foreshape/typed/described_by.hpp"
 #include "foreshape/typed/expect.hpp"
 #include "foreshape/typed/iterate.hpp"
 #include "foreshape/typed/operators.hpp"

@@ -40,6 +40,10 @@ namespace detail {
 template <class T>
 concept typed_abstract = requires { typename T::is_typed_abstract; };
 
+/// Whether it is a typed abstract with real data attached.
+template <class T>
+inline constexpr bool holds_data = false;
+
 /// An abstract in either form.
 template <class T>
 concept any_abstract = typed_abstract<T> || std::is_same_v<T, abstract>;
@@ -66,6 +70,14 @@ class abstract {
   /// `any`.
   constexpr abstract() = default;
 
+  constexpr abstract(const abstract&) = default;
+  constexpr abstract(abstract&&) = default;
+  constexpr ~abstract() = default;
+  constexpr abstract& operator=(const abstract&) & = default;
+  constexpr abstract& operator=(abstract&&) & = default;
+  void operator=(const abstract&) && =
+      delete;  // would change only a copy: use index_put, tuple_setitem or dict_setitem
+
   /// The same description as a typed abstract, with its conditions.
   template <detail::typed_abstract Typed>
   constexpr explicit abstract(Typed) : abstract(Typed::describe()) {}
@@ -75,14 +87,14 @@ class abstract {
 
   constexpr explicit abstract(detail::abstract_parts given) : parts_(detail::moved(given)) {}
 
-  /// A tuple of `items`, which carry no conditions.
+  /// A tuple of `items`. Their conditions move to it.
   [[nodiscard]] static constexpr abstract tuple_of(dynamic_array<abstract> items) {
-    return abstract(detail::abstract_parts{.kind = abstract_kind::tuple, .items = detail::moved(items)});
+    return sequence_of(abstract_kind::tuple, detail::moved(items));
   }
 
-  /// A list of `items`, which carry no conditions.
+  /// A list of `items`. Their conditions move to it.
   [[nodiscard]] static constexpr abstract list_of(dynamic_array<abstract> items) {
-    return abstract(detail::abstract_parts{.kind = abstract_kind::list, .items = detail::moved(items)});
+    return sequence_of(abstract_kind::list, detail::moved(items));
   }
 
   /// A constant string.
@@ -143,6 +155,20 @@ class abstract {
   }
 
  private:
+  static constexpr abstract sequence_of(abstract_kind kind, dynamic_array<abstract>&& items) {
+    abstract whole(detail::abstract_parts{.kind = kind, .items = detail::moved(items)});
+    for (abstract& item : whole.parts_.items) {
+      if (item.parts_.conditions.empty()) continue;
+      for (const condition& carried : item.parts_.conditions) {
+        bool is_new = true;
+        for (const condition& kept : whole.parts_.conditions) is_new = is_new && !(kept == carried);
+        if (is_new) whole.parts_.conditions.push_back(carried);
+      }
+      item.parts_.conditions = {};
+    }
+    return whole;
+  }
+
   detail::abstract_parts parts_;
 };
 

@@ -86,12 +86,16 @@ constexpr std::uint64_t hash(const Abstract& whole) {
 /// Python's `==`: numbers and bools compare by value across dtypes, NaN matches nothing, and dicts ignore order.
 template <detail::any_abstract Left, detail::any_abstract Right>
 constexpr bool py_equal(const Left& left, const Right& right) {
+  static_assert(!detail::holds_data<Left> && !detail::holds_data<Right>,
+                "this would ignore the data: eq compares elements");
   return detail::python_equal(abstract(left), abstract(right));
 }
 
 /// `==`, except that two floats of one width match if they differ by less than its epsilon. It is not transitive.
 template <detail::any_abstract Left, detail::any_abstract Right>
 constexpr bool approx_equal(const Left& left, const Right& right) {
+  static_assert(!detail::holds_data<Left> && !detail::holds_data<Right>,
+                "this would ignore the data: eq compares elements");
   return detail::approximately_equal(abstract(left), abstract(right));
 }
 

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "foreshape/data/conditions.hpp"
+#include "foreshape/data/refused_uses.hpp"
 #include "foreshape/typed/bindings.hpp"
 
 namespace foreshape {
@@ -126,6 +127,14 @@ struct known_of<attached<Description, Backend, Known...>> {
 template <class Description, class Backend, class Known>
 using attached_with = mp11::mp_rename<mp11::mp_push_front<Known, Description, Backend>, attached>;
 
+template <class Known>
+using is_lent_name = mp11::mp_bool<!is_condition<Known>::value && !is_range<Known>::value>;
+
+template <class Description, class Backend, class... Known>
+struct assumed<attached<Description, Backend, Known...>> {
+  using type = attached_with<Description, Backend, mp11::mp_copy_if<mp11::mp_list<Known...>, is_lent_name>>;
+};
+
 /// Says that the data was checked against the description.
 struct verified {};
 
@@ -139,11 +148,15 @@ constexpr text conversion_heading() {
 /// one gives another. `Known` is what later ops build on: the conditions that it has met, the names it was lent, and
 /// the range of elements that come from an `arange`.
 template <class Description, class Backend, class... Known>
-class attached : public Description {
+class attached : public detail::wrapper<Description, detail::keeps_data<Description>>,
+                 public detail::updates_only_variables {
   using parts = detail::operand_parts<attached>;
 
  public:
   using data_type = detail::data_t<Description, Backend>;
+
+  /// The description as a value, with the conditions that the data has met.
+  static constexpr abstract describe() { return parts::seen::describe(); }
 
   /// For the library's own use.
   constexpr attached(detail::verified, data_type held, const auto& sizes)
@@ -162,24 +175,36 @@ class attached : public Description {
     }
   }
 
+  constexpr attached(const attached&) = default;
+  constexpr attached(attached&&) = default;
+  constexpr ~attached() = default;
+  constexpr attached& operator=(const attached&) & = default;
+  constexpr attached& operator=(attached&&) & = default;
+
+  // clang-format off
   /// Refused: the variable's type says which elements it has, as that of an `arange` does, and these are others.
   template <std::derived_from<Description> Other, class... OtherKnown>
     requires(!boost::mp11::mp_empty<typename parts::ranges>::value &&
              !std::same_as<typename parts::ranges, typename attached<Other, Backend, OtherKnown...>::parts::ranges>)
-  attached& operator=(const attached<Other, Backend, OtherKnown...>&) {
-    static_assert(sizeof(Other) == 0,
-                  "the variable's type holds its old elements; use a new one, or broaden the first value");
-    return *this;
-  }
+  void operator=(const attached<Other, Backend, OtherKnown...>&) & = delete;  // the variable's type holds its old elements: use a new one, or start from fs::assume(first)
+
+  /// Refused: a subscript or a member is a new value, and not a place in its operand.
+  void operator=(const auto&) const&& = delete;  // would change only a copy: write x = index_put<...>(x, value), or use tuple_setitem or dict_setitem
+
+  /// Refused, since `auto& [a, b] = x` would bind copies.
+  template <std::size_t Position>
+  void get() & = delete;  // the members are copies: bind them with auto or const auto&, and write one back with tuple_setitem
+  // clang-format on
 
   /// The backend's own tensor. A container gives the data of all its tensors, in order.
   [[nodiscard]] constexpr const data_type& data() const& { return data_; }
   [[nodiscard]] constexpr data_type data() && { return std::move(data_); }
+  [[nodiscard]] constexpr data_type data() const&& { return data_; }
 
   /// An item of a tuple or a list, for structured bindings.
   template <std::size_t Position>
     requires(Position < detail::sequence_items<Description>::length)
-  [[nodiscard]] constexpr auto get() const {
+  [[nodiscard]] constexpr auto get() const& {
     return getitem(*this, int_c<Position>);
   }
 

@@ -93,7 +93,7 @@ struct kernel_call {
     if constexpr (ResolvedRank != 0) {
       return resolved;
     } else {
-      return detail::real_dims(Result{}, names);
+      return detail::real_dims(detail::tensor_of<Result>{}, names);
     }
   }
 };

@@ -18,17 +18,7 @@ namespace foreshape::detail {
 namespace hana = boost::hana;
 
 template <class T>
-concept tensor_leaf = requires { typename T::is_typed_tensor; };
-
-template <class Dtype, extent... Dims>
-tensor<Dtype, Dims...> tensor_base(const tensor<Dtype, Dims...>*);
-
-template <class Dtype>
-unranked<Dtype> tensor_base(const unranked<Dtype>*);
-
-/// The dtype and shape alone of a parameter, or of any other tensor of which more is known.
-template <tensor_leaf Tensor>
-using tensor_of = decltype(detail::tensor_base(static_cast<const Tensor*>(nullptr)));
+concept tensor_leaf = requires { typename tensor_of<T>; };
 
 template <class T>
 inline constexpr dtype leaf_dtype = dtype::unknown;

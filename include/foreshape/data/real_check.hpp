@@ -49,6 +49,12 @@ constexpr std::size_t rank_if_open(const void*) {
   return 0;
 }
 
+template <tensor_leaf Tensor>
+  requires(!std::is_same_v<Tensor, tensor_of<Tensor>>)
+constexpr std::size_t rank_if_open(const Tensor*) {
+  return rank_if_open(static_cast<const tensor_of<Tensor>*>(nullptr));
+}
+
 /// Gives the first `Rank` dims of the result. Throws if the rule refuses the real shapes, or leaves a condition that is
 /// false for `sizes`.
 template <class Op, std::size_t Rank, class... Operands>

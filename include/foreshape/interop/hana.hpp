@@ -72,6 +72,7 @@ inline constexpr bool is_stateless_operand = typed_abstract<native_t<T>> && std:
 struct hana_equality {
   template <class Left, class Right>
   static constexpr auto apply(const Left&, const Right&) {
+    static_assert(!holds_data<Left> && !holds_data<Right>, "hana::equal would ignore the data: eq compares elements");
     return boost::hana::bool_c<std::is_same_v<plain_t<native_t<Left>>, plain_t<native_t<Right>>>>;
   }
 };

@@ -27,7 +27,7 @@ struct type_op {
 
 /// A typed abstract without its conditions. Only then is a container an Mp11 list of its members.
 template <class Typed>
-using assume_t = detail::plain_t<std::remove_cv_t<Typed>>;
+using assume_t = typename detail::assumed<std::remove_cv_t<Typed>>::type;
 
 namespace detail {
 

@@ -4,11 +4,10 @@
 
 #include <type_traits>
 
+#include "foreshape/abstract/abstract.hpp"
+
 namespace foreshape {
 namespace detail {
-
-template <class T>
-inline constexpr bool holds_data = false;
 
 template <class T>
 struct description_of {

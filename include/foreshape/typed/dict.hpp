@@ -104,8 +104,6 @@ struct dict<entry<Keys, Values>...> {
 
   /// The same description as a value.
   static constexpr abstract describe() { return detail::describe_dict({&Keys::describe...}, {&Values::describe...}); }
-
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(dict)
 };
 
 namespace detail {

@@ -2,6 +2,7 @@
 
 // The description of a loop's state that holds after any number of rounds.
 
+#include <cstddef>
 #include <type_traits>
 #include <utility>
 
@@ -14,6 +15,14 @@ inline constexpr int max_loop_rounds = 32;
 
 namespace detail {
 
+/// For two equal descriptions. While a range still widens, the body has not yet seen all the indices that it may get.
+constexpr bool have_same_ranges(const abstract& left, const abstract& right) {
+  for (std::size_t i = 0; i < left.items().size(); ++i) {
+    if (!have_same_ranges(left.items()[i], right.items()[i])) return false;
+  }
+  return left.info().range.values == right.info().range.values;
+}
+
 struct unsettled_loop {
   static constexpr outcome<abstract> answer() {
     return refusal{error_kind::value,
@@ -21,9 +30,13 @@ struct unsettled_loop {
   }
 };
 
+/// A body with a `tensor<...>` parameter cannot take conditions. The join with the state keeps them.
 template <class Body, class State>
-using widened_t =
-    decltype(ops::join)::answer_type<State, std::remove_cvref_t<decltype(std::declval<Body&>()(State{}))>>;
+using given_state_t = std::conditional_t<std::is_invocable_v<Body&, State>, State, without_conditions_t<State>>;
+
+template <class Body, class State>
+using widened_t = decltype(ops::join)::answer_type<
+    State, std::remove_cvref_t<decltype(std::declval<Body&>()(given_state_t<Body, State>{}))>>;
 
 /// `Widened` is the join of `State` and what the body makes of it: a typed abstract, an `abstract`, or `refused<...>`.
 template <class Body, class State, class Widened, int Round>
@@ -32,7 +45,8 @@ struct settled_state {
 };
 
 template <class State, class Widened>
-concept keeps_changing = typed_abstract<Widened> && !std::is_same_v<plain_t<State>, plain_t<Widened>>;
+concept keeps_changing =
+    typed_abstract<Widened> && !std::is_same_v<without_conditions_t<State>, without_conditions_t<Widened>>;
 
 template <class Body, class State, class Widened, int Round>
   requires keeps_changing<State, Widened>
@@ -63,7 +77,7 @@ constexpr outcome<abstract> try_fixed_point(const Initial& initial, Body body) {
       next = body(abstract(state));
     }
     if (next) next = join.try_call(state, next.value());
-    if (!next || next.value() == state) return next;
+    if (!next || (next.value() == state && detail::have_same_ranges(next.value(), state))) return next;
     state = detail::moved(next).value();
   }
   return detail::unsettled_loop::answer();

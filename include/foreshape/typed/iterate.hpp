@@ -21,7 +21,7 @@ constexpr abstract latest(rule_context&, const abstract& next, const abstract& /
 
 using iterate_op = basic_op<false, definition<"iterate", rules::latest>>;
 
-/// `next`, with the conditions of the state before it too. A layer with a `tensor<...>` parameter loses them.
+/// `next`, with the conditions of the state before it too. The layer may not have got them, or not used it.
 template <class State, class Next>
 constexpr auto with_earlier_conditions([[maybe_unused]] const State& before, Next next) {
   if constexpr (std::is_same_v<State, abstract> && any_abstract<Next>) {
@@ -35,16 +35,29 @@ constexpr auto with_earlier_conditions([[maybe_unused]] const State& before, Nex
   }
 }
 
+template <class Layer, class State, class... Number>
+concept takes_state = requires(Layer& layer, State state) { layer(moved(state), Number{}...); };
+
+/// A layer with a `tensor<...>` parameter cannot take conditions, so they go around it.
+template <class Layer, class State, bool IsNumbered, std::size_t Number>
+concept needs_plain_state =
+    has_conditions<State> && ((IsNumbered && !takes_state<Layer, State, constant<i64, std::int64_t{Number}>>) ||
+                              (!IsNumbered && !takes_state<Layer, State>));
+
 template <class Layer, class State>
-concept takes_layer_number = !requires(Layer& layer, State state) { layer(moved(state)); } &&
-                             requires(Layer& layer, State state) { layer(moved(state), int_c<0>); };
+concept takes_layer_number =
+    !takes_state<Layer, State> &&
+    (takes_state<Layer, State, constant<i64, 0>> ||
+     (has_conditions<State> && takes_state<Layer, without_conditions_t<State>, constant<i64, 0>>));
 
 template <bool IsNumbered, std::size_t Number, class Layer, class State>
-constexpr auto call_layer(Layer& layer, State&& state) {
-  if constexpr (IsNumbered) {
-    return layer(static_cast<State&&>(state), int_c<std::int64_t{Number}>);
+constexpr auto call_layer(Layer& layer, State state) {
+  if constexpr (needs_plain_state<Layer, State, IsNumbered, Number>) {
+    return call_layer<IsNumbered, Number>(layer, without_conditions_t<State>{});
+  } else if constexpr (IsNumbered) {
+    return layer(moved(state), int_c<std::int64_t{Number}>);
   } else {
-    return layer(static_cast<State&&>(state));
+    return layer(moved(state));
   }
 }
 
@@ -56,7 +69,7 @@ constexpr auto apply_layers(Layer& layer, State state) {
     return apply_layers<IsNumbered, IsNumbered ? First + half : 0, Count - half>(
         layer, apply_layers<IsNumbered, First, half>(layer, moved(state)));
   } else if constexpr (any_abstract<State> && !holds_data<State>) {
-    return with_earlier_conditions(state, call_layer<IsNumbered, First>(layer, State(state)));
+    return with_earlier_conditions(state, call_layer<IsNumbered, First>(layer, state));
   } else {
     return call_layer<IsNumbered, First>(layer, moved(state));
   }

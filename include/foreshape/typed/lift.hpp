@@ -97,7 +97,7 @@ struct lifted<Source, Plain, Flat, flat_status::refused> {
 template <class Source, class Plain, const auto& Flat>
 struct lifted<Source, Plain, Flat, flat_status::needs_room> : lifted<Source, Plain, flat_of<Source, Flat.used>> {};
 
-/// As with conditions, a container holds the ranges of its members, so that it still derives from its plain type.
+/// As with conditions, a container holds the ranges of its members, so that equal containers have one plain type.
 template <class Plain, auto... Values>
 inline constexpr bool is_member<with_ranges<Plain, Values...>> = false;
 

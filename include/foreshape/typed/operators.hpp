@@ -13,7 +13,7 @@ namespace foreshape {
 namespace detail {
 
 template <class T>
-concept tensor_operand = is_run_time_operand<T> || requires { typename T::is_typed_tensor; };
+concept tensor_operand = is_run_time_operand<T> || requires { typename tensor_of<T>; };
 
 /// Beside a tensor, a dim from `dims_of` stands for its `dim_c`, so that `x / t` reads as in Python.
 template <class T>

@@ -36,7 +36,7 @@ constexpr abstract add_contents(abstract whole, std::initializer_list<const type
 
 /// Equal contents are equal types: a repeated element is held once, and an empty tensor holds none.
 template <class Tensor, typed_element... Contents>
-struct with_contents : Tensor {
+struct with_contents : wrapper<Tensor, keeps_contents<Tensor>> {
   static constexpr abstract describe() { return add_contents(Tensor::describe(), {&Contents...}); }
 };
 
@@ -68,8 +68,6 @@ template <fixed_text Key, detail::plain_tensor Tensor>
 struct ref_tensor : Tensor {
   /// The same description as a value.
   static constexpr abstract describe() { return detail::as_ref(Tensor::describe(), true, Key.view()); }
-
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(ref_tensor)
 };
 
 /// A parameter whose key is not known, written `ref(?, f32[2])`.
@@ -77,8 +75,6 @@ template <detail::plain_tensor Tensor>
 struct unknown_ref : Tensor {
   /// The same description as a value.
   static constexpr abstract describe() { return detail::as_ref(Tensor::describe(), false, ""); }
-
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(unknown_ref)
 };
 
 /// A tensor with known contents, in row-major order: `constant_tensor<tensor<i32, 2>, 4, 5>`. One value fills it.

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "foreshape/typed/detail/call.hpp"
+#include "foreshape/typed/detail/wrapper.hpp"
 #include "foreshape/typed/tensor.hpp"
 
 namespace foreshape {
@@ -113,6 +114,24 @@ struct bindable_dims<D0, D1, D2, D3, D4, D5, D6, D7> {
   dim_constant<D7> eighth;
 };
 
+template <class Bare>
+struct dims_in {};
+
+template <class Dtype, extent... Dims>
+struct dims_in<tensor<Dtype, Dims...>> {
+  static constexpr std::int64_t rank = sizeof...(Dims);
+  using bindable = bindable_dims<Dims...>;
+
+  static constexpr extent at(std::int64_t axis) {
+    const extent* const dims[] = {&Dims..., nullptr};
+    return *dims[axis < 0 ? axis + rank : axis];
+  }
+};
+
+/// The dims of a typed tensor of known rank, whatever else it carries.
+template <class Tensor>
+using typed_dims = dims_in<tensor_of<Tensor>>;
+
 template <class T>
 concept run_time_abstract = __is_same(T, abstract);
 
@@ -144,22 +163,22 @@ constexpr const shape& ranked_dims(rule_context& check, const Described& input) 
 }  // namespace detail
 
 /// The number of dims.
-template <class Dtype, extent... Dims>
-constexpr std::size_t rank_of(const tensor<Dtype, Dims...>&) {
-  return sizeof...(Dims);
+template <class Tensor>
+  requires(detail::typed_dims<Tensor>::rank >= 0)
+constexpr std::size_t rank_of(const Tensor&) {
+  return detail::typed_dims<Tensor>::rank;
 }
 
 /// The dim on `Axis`, where -1 is the last. It can be a template argument: `reshape<size_of<0>(x), -1>(x)`.
-template <std::int64_t Axis, class Dtype, extent... Dims>
-  requires(Axis >= -std::int64_t{sizeof...(Dims)} && Axis < std::int64_t{sizeof...(Dims)})
-constexpr extent size_of(const tensor<Dtype, Dims...>&) {
-  const extent* const dims[] = {&Dims...};
-  return *dims[Axis < 0 ? Axis + std::int64_t{sizeof...(Dims)} : Axis];
+template <std::int64_t Axis, class Tensor>
+  requires(Axis >= -detail::typed_dims<Tensor>::rank && Axis < detail::typed_dims<Tensor>::rank)
+constexpr extent size_of(const Tensor&) {
+  return detail::typed_dims<Tensor>::at(Axis);
 }
 
 /// `auto [b, t, d] = dims_of(x)`: Python's `b, t, d = x.shape`. Each can be a template argument.
-template <class Dtype, extent... Dims>
-constexpr detail::bindable_dims<Dims...> dims_of(const tensor<Dtype, Dims...>&) {
+template <class Tensor>
+constexpr typename detail::typed_dims<Tensor>::bindable dims_of(const Tensor&) {
   return {};
 }
 
@@ -203,9 +222,9 @@ constexpr detail::run_time_dims<Rank> dims_of(const Described& input) {
   return {detail::moved(dims)};
 }
 
-template <std::size_t Rank, class Dtype, extent... Dims>
-  requires(Rank == sizeof...(Dims))
-constexpr detail::bindable_dims<Dims...> dims_of(const tensor<Dtype, Dims...>&) {
+template <std::size_t Rank, class Tensor>
+  requires(Rank == std::size_t{detail::typed_dims<Tensor>::rank})
+constexpr typename detail::typed_dims<Tensor>::bindable dims_of(const Tensor&) {
   return {};
 }
 

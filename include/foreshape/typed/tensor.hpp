@@ -4,7 +4,6 @@
 #include <cstdint>
 
 #include "foreshape/abstract/abstract.hpp"
-#include "foreshape/typed/detail/dropped_conditions.hpp"
 #include "foreshape/typed/dtypes.hpp"
 #include "foreshape/typed/extent.hpp"
 
@@ -53,12 +52,10 @@ template <class Dtype, extent... Dims>
   requires detail::is_dtype<Dtype> && detail::no_dim_is_negative_and_nothing_overflows<detail::least_size_of<Dims>...>
 struct tensor {
   using is_typed_abstract = void;
-  using is_typed_tensor = void;
+  using bare_tensor = tensor;
 
   /// The same description as a value.
   static constexpr abstract describe() { return detail::describe_tensor(dtype_of<Dtype>, {&Dims...}); }
-
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(tensor)
 };
 
 /// A tensor of unknown rank, written `f32[*]`.
@@ -66,12 +63,10 @@ template <class Dtype>
   requires detail::is_dtype<Dtype>
 struct unranked {
   using is_typed_abstract = void;
-  using is_typed_tensor = void;
+  using bare_tensor = unranked;
 
   /// The same description as a value.
   static constexpr abstract describe() { return abstract(tensor_info{dtype_of<Dtype>, shape::unranked()}); }
-
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(unranked)
 };
 
 }  // namespace foreshape

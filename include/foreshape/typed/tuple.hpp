@@ -31,8 +31,6 @@ struct tuple {
   static constexpr abstract describe() {
     return detail::describe_container(abstract_kind::tuple, {&Items::describe...});
   }
-
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(tuple)
 };
 
 /// A list of fixed length. It is read like a tuple, and can be appended to.
@@ -44,8 +42,6 @@ struct list {
   static constexpr abstract describe() {
     return detail::describe_container(abstract_kind::list, {&Items::describe...});
   }
-
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(list)
 };
 
 namespace detail {
@@ -63,15 +59,11 @@ struct dynamic_sequence {
 
 /// A tuple whose length is known only at run time, written `tuple<f32[2]...>`. Without an `Element` it has none yet.
 template <class... Element>
-struct dynamic_tuple : detail::dynamic_sequence<abstract_kind::dynamic_tuple, Element...> {
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(dynamic_tuple)
-};
+struct dynamic_tuple : detail::dynamic_sequence<abstract_kind::dynamic_tuple, Element...> {};
 
 /// A list whose length is known only at run time, written `list<f32[2]...>`. Without an `Element` it has none yet.
 template <class... Element>
-struct dynamic_list : detail::dynamic_sequence<abstract_kind::dynamic_list, Element...> {
-  FORESHAPE_DETAIL_WARN_OF_DROPPED_CONDITIONS(dynamic_list)
-};
+struct dynamic_list : detail::dynamic_sequence<abstract_kind::dynamic_list, Element...> {};
 
 /// `slice(start, stop, step)`, which `make_slice` gives.
 template <class Start, class Stop, class Step>
@@ -122,6 +114,11 @@ struct sequence_items<with_conditions<Plain, Requirements...>> {
   using at = with_conditions<typename sequence_items<Plain>::template at<Position>, Requirements...>;
 };
 
+/// What `get` gives. A member with data is a copy, where `std::get` gives the member itself, so nothing may write to
+/// it.
+template <class Member>
+using read_only_t = typename selector<holds_data<Member>>::template type<const Member, Member>;
+
 /// A structured binding is a reference, and a static_assert can use it only if it refers to a static object.
 template <class Typed>
 inline Typed instance{};  // NOLINT(cppcoreguidelines-avoid-non-const-global-variables): it has no state
@@ -169,7 +166,8 @@ constexpr typename detail::sequence_items<Sequence>::template at<Position>& get(
 /// The item at `Position` of a tuple or a list that holds data.
 template <std::size_t Position, class Sequence>
   requires detail::holds_data<Sequence>
-constexpr auto get(const Sequence& items) -> decltype(items.template get<Position>()) {
+[[nodiscard]] constexpr auto get(const Sequence& items)
+    -> detail::read_only_t<decltype(items.template get<Position>())> {
   return items.template get<Position>();
 }
 

@@ -6,6 +6,7 @@
 
 #include "foreshape/abstract/abstract.hpp"
 #include "foreshape/abstract/notation.hpp"
+#include "foreshape/typed/carrier.hpp"
 #include "foreshape/typed/detail/with_ranges.hpp"
 #include "foreshape/typed/extent.hpp"
 
@@ -20,10 +21,10 @@ struct requirement {
 
 }  // namespace detail
 
-/// An op's result that is `Plain` provided that some conditions hold. It derives from `Plain`, so passing it to a
-/// `tensor<...>` parameter drops them. Only ops make this type.
+/// An op's result that is `Plain` provided that some conditions hold. It equals `Plain`, but does not convert to
+/// it: `assume` drops the conditions. Only ops make this type.
 template <class Plain, class... Requirements>
-struct with_conditions : Plain {
+struct with_conditions : detail::wrapper<Plain, detail::keeps_conditions<Plain>> {
   /// The same description as a value, conditions included.
   static constexpr abstract describe() {
     abstract result = Plain::describe();
@@ -36,58 +37,35 @@ struct with_conditions : Plain {
 
 namespace detail {
 
+/// What `assume` gives.
 template <class T>
-struct without_conditions {
-  using type = T;
+struct assumed {
+  using type = plain_t<T>;
 };
 
-template <class Plain, class... Requirements>
-struct without_conditions<with_conditions<Plain, Requirements...>> {
-  using type = Plain;
-};
-
-template <class T>
-using without_conditions_t = typename without_conditions<T>::type;
-
-template <class T>
-struct without_ranges {
-  using type = T;
-};
-
-template <class Plain, auto... Values>
-struct without_ranges<with_ranges<Plain, Values...>> {
-  using type = Plain;
-};
-
-/// The description alone, as `==` compares it.
-template <class T>
-using plain_t = typename without_ranges<without_conditions_t<T>>::type;
-
-template <class T>
-inline constexpr bool has_ranges = !__is_same(plain_t<T>, without_conditions_t<T>);
-
-template <class T>
-inline constexpr bool has_conditions = false;
-
-template <class Plain, class... Requirements>
-inline constexpr bool has_conditions<with_conditions<Plain, Requirements...>> = true;
+constexpr void forget_ranges(abstract& whole) {
+  parts_of(whole).info.range = {};
+  for (abstract& item : parts_of(whole).items) forget_ranges(item);
+}
 
 }  // namespace detail
 
 /// Compares descriptions, and ignores conditions.
 template <detail::typed_abstract Left, detail::typed_abstract Right>
+  requires(!detail::holds_data<Left> && !detail::holds_data<Right>)
 constexpr bool operator==(Left, Right) {
   return std::is_same_v<detail::plain_t<Left>, detail::plain_t<Right>>;
 }
 
 template <detail::typed_abstract Right>
+  requires(!detail::holds_data<Right>)
 constexpr bool operator==(const abstract& left, Right) {
   return left == Right::describe();
 }
 
 /// The abstract in the text notation.
 template <detail::typed_abstract Typed>
-constexpr text to_string(Typed) {
+constexpr text to_string(const Typed&) {
   return to_string(Typed::describe());
 }
 
@@ -97,29 +75,35 @@ constexpr condition_list conditions(const abstract& described) {
 }
 
 template <detail::typed_abstract Typed>
-constexpr condition_list conditions(Typed) {
+constexpr condition_list conditions(const Typed&) {
   return conditions(Typed::describe());
 }
 
-/// Whether no condition is left to check.
+/// Whether it has no conditions. On real data, those that the real sizes have met count too.
 constexpr bool proven(const abstract& described) {
   return parts_of(described).conditions.empty();
 }
 
 template <detail::typed_abstract Typed>
-constexpr bool proven(Typed) {
-  return !detail::has_conditions<Typed>;
+constexpr bool proven(const Typed&) {
+  return !detail::has_conditions<detail::known_t<Typed>>;
 }
 
-/// The same description without its conditions, which the caller takes to be true.
-constexpr abstract assume(abstract described) {
+/// The same value without its conditions, which the caller takes to be true, and without its element ranges, so that
+/// its indices count as data. Real data stays.
+[[nodiscard]] constexpr abstract assume(abstract described) {
   parts_of(described).conditions = {};
+  detail::forget_ranges(described);
   return described;
 }
 
 template <detail::typed_abstract Typed>
-constexpr detail::without_conditions_t<Typed> assume(Typed described) {
-  return described;
+[[nodiscard]] constexpr typename detail::assumed<Typed>::type assume([[maybe_unused]] Typed value) {
+  if constexpr (detail::holds_data<Typed>) {
+    return detail::moved(value);
+  } else {
+    return {};
+  }
 }
 
 }  // namespace foreshape

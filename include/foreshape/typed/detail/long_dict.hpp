@@ -29,9 +29,10 @@ concept long_dict_lacks = is_long_dict<Dict> && simple_lookup<Dict, Key> && !loo
 
 /// `get` of a key that a long dict lacks. It refuses with the sentence of `dict_getitem`, which names the nearest key.
 template <fixed_text Key, class Dict>
-  requires detail::long_dict_lacks<typename Dict::unnamed_dict, string_constant<Key>>
-detail::no_result<decltype(dict_getitem)::answer_type<typename Dict::unnamed_dict, string_constant<Key>>> get(
-    const Dict&);
+  requires detail::long_dict_lacks<typename detail::plain_t<Dict>::unnamed_dict, string_constant<Key>>
+detail::no_result<
+    decltype(dict_getitem)::answer_type<typename detail::plain_t<Dict>::unnamed_dict, string_constant<Key>>>
+get(const Dict&);
 
 }  // namespace foreshape
 

@@ -5,7 +5,7 @@
 #include <cstddef>
 
 #include "foreshape/abstract/abstract.hpp"
-#include "foreshape/typed/detail/dropped_conditions.hpp"
+#include "foreshape/typed/detail/wrapper.hpp"
 #include "foreshape/typed/extent.hpp"
 
 namespace foreshape::detail {
@@ -21,10 +21,9 @@ struct range_value {
 };
 
 /// `Plain`, a tensor or a container, where the elements of some indices are known, as those of an `arange` are. It
-/// derives from `Plain` and equals it, so passing it to a `tensor<...>` parameter forgets them. Only ops make this
-/// type.
+/// equals `Plain`, but does not convert to it. Only ops make this type.
 template <class Plain, auto... Values>
-struct with_ranges : Plain {
+struct with_ranges : wrapper<Plain, keeps_conditions<Plain>> {
   static constexpr abstract describe() {
     abstract result = Plain::describe();
     std::size_t seen = 0;
@@ -32,14 +31,9 @@ struct with_ranges : Plain {
     return result;
   }
 
-  template <class Other>
-    requires(__is_base_of(Plain, Other))
-  [[deprecated(
-      "this assignment keeps only the variable's type, with its old elements and conditions; use a new variable, or "
-      "fs::iterate")]] constexpr with_ranges&
-  operator=(const Other&) {
-    return *this;
-  }
+  template <same_but_bare<Plain> Other>
+    requires(!__is_same(Other, with_ranges))
+  void operator=(const Other&) = delete;  // the variable's type holds its old elements: use a new one, or fs::iterate
 };
 
 }  // namespace foreshape::detail

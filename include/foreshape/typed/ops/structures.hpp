@@ -9,6 +9,7 @@
 #include "foreshape/rules/sequence.hpp"
 #include "foreshape/typed/detail/dict_packs.hpp"
 #include "foreshape/typed/ref_tensor.hpp"
+#include "foreshape/typed/with_sizes_of.hpp"
 
 namespace foreshape {
 namespace detail {
@@ -30,10 +31,6 @@ template <class Tag, unequal_shapes Shapes>
 using join_op = container_op<Tag, join_tag<builtin_op<Tag, Shapes>>, Shapes>;
 
 namespace rules {
-
-constexpr abstract with_sizes_of(rule_context&, const abstract& value, array_view<abstract>) {
-  return as_member(value);
-}
 
 /// `zeros`, where a last operand that is a tensor only says where the result goes.
 constexpr tensor_info zeros_beside(rule_context& check, const abstract& sizes, const abstract& type,
@@ -73,7 +70,6 @@ struct broaden_all : definition<"broaden_all", rules::broaden, redescribes> {};
 struct join : definition<"join", rules::join> {};
 struct join_strict : definition<"join_strict", rules::join> {};
 struct merge : definition<"merge", rules::merge, redescribes> {};
-struct with_sizes_of : definition<"with_sizes_of", rules::with_sizes_of, redescribes> {};
 struct common_element : definition<"common_element", rules::common_element> {};
 struct to_dynamic_length : definition<"to_dynamic_length", rules::to_dynamic_length, redescribes> {};
 struct get_grad : definition<"get_grad", rules::get_grad> {};
@@ -178,10 +174,6 @@ inline constexpr detail::join_op<detail::tags::join_strict, detail::unequal_shap
 /// `merge(a, b)` requires that two tensors have one dtype and shape, and keeps the better informed side of each dim.
 inline constexpr detail::builtin_op<detail::tags::merge> merge{};
 
-/// `with_sizes_of(x, others...)` is `x`. On real data it also knows the sizes of the names that the others have, so
-/// that the next op can use them: `narrow<0, 0, T>(with_sizes_of(table, tokens))`.
-inline constexpr detail::builtin_op<detail::tags::with_sizes_of> with_sizes_of{};
-
 /// `common_element(xs...)` requires that its operands are alike, and gives what they have in common.
 inline constexpr detail::container_op<detail::tags::common_element> common_element{};
 
@@ -219,8 +211,8 @@ constexpr auto strict_keys(detail::structure_op<detail::basic_op<IsStrict, Tag, 
 
 /// `get<"weight">(parameters)`: `dict_getitem` with a string key.
 template <fixed_text Key, detail::any_abstract Dict>
-constexpr auto get(const Dict& table) ->
-    typename detail::result<decltype(dict_getitem)::answer_type<Dict, string_constant<Key>>>::type {
+[[nodiscard]] constexpr auto get(const Dict& table) -> detail::read_only_t<
+    typename detail::result<decltype(dict_getitem)::answer_type<Dict, string_constant<Key>>>::type> {
   return dict_getitem(table, str_c<Key>);
 }
 
