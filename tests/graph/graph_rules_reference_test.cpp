@@ -63,7 +63,7 @@ TEST_CASE(
   CHECK(fs::max_encoded_words >= words.size());
   CHECK(fs::decode_tensor_list(words) == list);
   CHECK(fs::encode_compat(list) == fs::try_encode_compat(list).value());
-  CHECK_FALSE(fs::try_encode(fs::tensor_list(fs::dtype::bf16, {4})));
+  CHECK_FALSE(fs::try_encode(fs::tensor_list(fs::dtype::i4, {4})));
   CHECK_FALSE(fs::try_decode_tensor_list({43}));
 }
 

@@ -81,7 +81,7 @@ TEST_CASE("an error clears done, and leaves the result and the layout") {
   const added_node node = g.add_node({.op = "Relu", .inputs = {x}});
   graph_inference inference(g);
   CHECK(inference.infer(node) == node_status::ok);
-  g.declare(x, parse("bool[5]"));
+  g.declare(x, parse("(f32[5],)"));
   CHECK(inference.infer(node) == node_status::error);
   CHECK(inference.infer(node) == node_status::error);
   CHECK(inference.errors().size() == 1);
@@ -144,8 +144,8 @@ TEST_CASE("constant inputs reach the rule as tensors") {
                {"Show", {"=2147483648"}, "ValueError"},
                {"Show", {"=(1, -2147483649)"}, "ValueError"},
                {"Show", {"=(f32(1),)"}, "TypeError"},
-               {"Show", {"=type(bf16)"}, "ValueError"},
-               {"Show", {"f32[2]", "=f32(1)"}, "TypeError"},
+               {"Show", {"=type(i4)"}, "ValueError"},
+               {"Show", {"f32[2]", "=f32(1)"}, "(f32[2], f32[1]{1})"},
                {"Show", {"=\"a\""}, "TypeError"},
                {"Show", {"=none"}, "TypeError"}},
               {}, test_rules());

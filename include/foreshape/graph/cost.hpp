@@ -14,7 +14,7 @@ constexpr void count_node(inference_state& state, node_step& step, cost_ledger& 
   const op_entry entry = state.rules.find(visit.node);
   const bool is_custom = entry.user_rule != nullptr;
   if (!is_custom && entry.role >= op_role::depend && entry.role != op_role::control) return step(visit);
-  const bool shares_buffer = !is_custom && only_renames_axes(visit.source.op(visit.node));
+  const bool shares_buffer = !is_custom && entry.row != nullptr && entry.row->renames_axes;
   ledger.open(visit, shares_buffer ? result_memory::first_operand : result_memory::own);
   step(visit);
   if (visit.is_deferred) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Indexing by tuples of coordinates, which lie along the last axis of the indices. Only ONNX offers it.
+// Indexing by tuples of coordinates, which lie along the last axis of the indices. Only graphs offer it.
 
 #include <cstddef>
 #include <cstdint>

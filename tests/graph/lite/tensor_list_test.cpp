@@ -30,7 +30,7 @@ TEST_CASE("dtypes have MindSpore's codes") {
   const std::pair<dtype, std::int32_t> codes[] = {
       {dtype::unknown, 0}, {dtype::boolean, 30}, {dtype::i8, 32},  {dtype::i16, 33}, {dtype::i32, 34},
       {dtype::i64, 35},    {dtype::u8, 37},      {dtype::u16, 38}, {dtype::u32, 39}, {dtype::u64, 40},
-      {dtype::f16, 42},    {dtype::f32, 43},     {dtype::f64, 44}};
+      {dtype::f16, 42},    {dtype::f32, 43},     {dtype::f64, 44}, {dtype::bf16, 45}};
   for (const auto& [type, code] : codes) {
     CHECK(encode(tensor_list(type, {}))[0] == code);
     CHECK(decode_tensor_list({code, 0, 0}).type() == type);
@@ -38,7 +38,7 @@ TEST_CASE("dtypes have MindSpore's codes") {
   CHECK(decode_tensor_list({31, 0, 0}).type() == dtype::i32);
   CHECK(decode_tensor_list({36, 0, 0}).type() == dtype::u32);
   CHECK(decode_tensor_list({41, 0, 0}).type() == dtype::f32);
-  CHECK(kind_of(try_encode(tensor_list(dtype::bf16, {}))) == "ValueError");
+  CHECK(kind_of(try_encode(tensor_list(dtype::i4, {}))) == "ValueError");
 }
 
 TEST_CASE("a list encodes as int32 words, which decode to it") {

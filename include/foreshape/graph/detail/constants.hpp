@@ -8,6 +8,7 @@
 #include "foreshape/abstract/notation.hpp"
 #include "foreshape/core/rule_context.hpp"
 #include "foreshape/graph/lite/dtype_code.hpp"
+#include "foreshape/rules/contents/elementwise.hpp"
 
 namespace foreshape::detail {
 
@@ -53,6 +54,13 @@ constexpr tensor_info literal_as_tensor(rule_context& check, const abstract& lit
     return int_literals_as_tensor(check, literal.items());
   if (kind == abstract_kind::scalar && literal.info().type == dtype::boolean) {
     return vector_of(dtype::boolean, {scalar_value(literal)});
+  }
+  if (kind == abstract_kind::scalar && dtypes::floats.contains(literal.info().type)) {
+    tensor_info given = literal.info();
+    given.dims = {1};
+    tensor_info single{dtype::f32, given.dims};
+    element_math::convert_contents(check, given, single);
+    return single;
   }
   if (kind == abstract_kind::type) {
     const outcome<std::int32_t> code = code_of_dtype(literal.info().type);

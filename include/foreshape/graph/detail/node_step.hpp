@@ -70,23 +70,39 @@ class node_step final : private call_host {
 
   constexpr void run_builtin(const builtin& row) {
     const bool guesses = state_.options.guess_nhwc && state_.options.source == source_framework::onnx;
+    node_call call = call_with(visit_->check);
+    const data_layout stated = lite::read_format(visit_->check, call, "format");
     for (operand& input : frame_.operands) {
       const shape& dims = input.tensor->dims;
+      if (stated != data_layout::unset) input.layout = stated;
       if (guesses && dims.rank() == 4 && !dims[1].is_number() && dims[3] == 3) input.layout = data_layout::nhwc;
       if (input.described->kind() == abstract_kind::keyword && !row.takes_lists) {
         visit_->check.fail(error_kind::type, "it takes tensors, not a tensor list");
       }
     }
     if (!has_pending_) {
-      node_call call = call_with(visit_->check);
-      return row.run(visit_->check, call, row);
+      row.run(visit_->check, call, row);
+      return mark_unfollowed_indices();
     }
     // The rule runs for its dtypes alone. What it would refuse may look different once the input is there.
     rule_context trial(row.op);
-    node_call call = call_with(trial);
-    row.run(trial, call, row);
+    node_call trial_call = call_with(trial);
+    row.run(trial, trial_call, row);
     if (trial.failed()) frame_.results = dynamic_array<abstract>(call.output_count(), abstract(tensor_info{}));
     frame_.is_deferred = true;
+  }
+
+  /// Integers that follow from sizes and constants alone must not pass for data where a rule did not work them out.
+  constexpr void mark_unfollowed_indices() {
+    for (const operand& input : frame_.operands) {
+      const bool is_omitted = input.described->kind() == abstract_kind::none;
+      if (!is_omitted && !input.tensor->has_contents && input.tensor->range.values.empty()) return;
+    }
+    for (abstract& result : frame_.results) {
+      tensor_info& given = parts_of(result).info;
+      const bool is_followed = given.has_contents || given.range.is_stated || !given.range.values.empty();
+      if (result.is_tensor() && !is_followed && dtypes::indices.contains(given.type)) given.range.lose();
+    }
   }
 
   constexpr void refuse_unknown_op() {

@@ -24,7 +24,7 @@ constexpr op_entry look_up_builtin(text_view op) {
   if (op == "MakeTuple" || op == "make_tuple") return {op_role::make_tuple};
   if (op == "TupleGetItem") return {op_role::get_item};
   if (op == "UpdateState") return {op_role::update_state};
-  if (op == "PartialFusion" || op == "Switch" || op == "Call") return {op_role::control};
+  if (op == "PartialFusion" || op == "Switch" || op == "SwitchLayer" || op == "Call") return {op_role::control};
   for (const array_view<array_view<builtin>> tables : {tensor_op_tables, rows_of(builtin_tables)}) {
     for (const array_view<builtin> table : tables) {
       for (const builtin& row : table) {

@@ -24,6 +24,22 @@ constexpr void shape_of(rule_context& check, node_call& call) {
   call.give(vector_of(dtype::i32, dims));
 }
 
+/// Lite gives the rank in the input's own dtype.
+constexpr tensor_info rank_of(rule_context& check, const tensor_info& input) {
+  tensor_info result{input.type, {1}};
+  if (!input.has_rank()) return result;
+  element_math::convert_contents(check, vector_of(dtype::i32, {static_cast<std::int64_t>(input.rank())}), result);
+  return result;
+}
+
+constexpr tensor_info size_of(rule_context& check, const tensor_info& input) {
+  const dimension count = input.dims.element_count();
+  if (count.is_number()) check.at_most(count, INT32_MAX, "the number of elements must fit in an i32");
+  tensor_info result{dtype::i32, shape()};
+  rules::set_filled(result, element::integer(count));
+  return result;
+}
+
 /// The inputs are the shape and the dtype.
 constexpr void make_zeros(rule_context& check, node_call& call) {
   if (!call.expect_inputs(2)) return;
@@ -42,6 +58,21 @@ constexpr tensor_info fill(rule_context& check, array_view<dimension> sizes, con
   tensor_info result = rules::new_tensor(check, sizes, value);
   if (!check.failed()) rules::set_filled(result, rules::element_or_unknown(value, 0));
   return result;
+}
+
+/// The inputs are the shape and the value.
+constexpr void fill_by_shape(rule_context& check, node_call& call) {
+  if (call.expect_inputs(2)) call.give(fill(check, sizes_in(check, call, call.input(0)), call.input(1)));
+}
+
+/// The input is the shape.
+constexpr void random_floats(rule_context& check, node_call& call) {
+  if (call.expect_inputs(1)) give_sized(check, call, dtype::f32, sizes_in(check, call, call.input(0)));
+}
+
+/// The inputs are the first value, the last, and their number.
+constexpr void evenly_spaced(rule_context& check, node_call& call) {
+  if (call.expect_inputs(3)) give_sized(check, call, call.input(0).type, {read_size(check, call, 2, "the count")});
 }
 
 /// The attribute `value` is a list of floats, whatever the dtype.
@@ -72,6 +103,30 @@ constexpr void range(rule_context& check, node_call& call) {
   call.give(rules::range_of_elements(check, type, limits[0], limits[1], limits[2]));
 }
 
+/// The starts, the limits and the deltas are each a scalar, or a vector with a value for each row. The outputs are
+/// where each row starts, and all the rows' values.
+constexpr void ragged_range(rule_context& check, node_call& call) {
+  if (!call.expect_inputs(3)) return;
+  dimension rows = 1;
+  bool has_vector = false;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const shape& dims = call.input(i).dims;
+    if (dims == shape()) continue;
+    const dimension length = check.dims_of_rank(dims, 1, "an input that is no scalar", static_cast<int>(i))[0];
+    if (!has_vector) rows = length;
+    if (has_vector) rows = check.merge(rows, length, "the vectors must have one length", {static_cast<int>(i)});
+    has_vector = true;
+  }
+  const dtype type = call.input(0).type;
+  dimension total = dimension::unknown();
+  if (rules::is_listable({rows})) total = 0;
+  for (std::size_t row = 0; !total.is_unknown() && !check.failed() && row < rules::listed_count({rows}); ++row) {
+    const auto at = [&](std::size_t i) { return rules::element_or_unknown(call.input(i), row); };
+    total = total + rules::range_of_elements(check, type, at(0), at(1), at(2)).dims[0];
+  }
+  give_first(call, {{dtype::i32, {rows + 1}}, {type, {total}}});
+}
+
 /// The inputs are the indices, the depth, and the on and the off value, apart or in one tensor.
 constexpr void one_hot(rule_context& check, node_call& call) {
   if (!call.expect_inputs(3, 4)) return;
@@ -89,6 +144,15 @@ inline constexpr builtin creation_ops[] = {
     {"ConstantOfShape", direct<constant_of_shape>},
     {"Range", direct<range>},
     {"OneHot", direct<one_hot>},
+    {"Rank", adapted<rank_of>},
+    {"Size", adapted<size_of>},
+    {"OnesLike", adapted<rules::ones_like>},
+    {"FillV2", direct<fill_by_shape>},
+    {"LinSpace", direct<evenly_spaced>},
+    {"RaggedRange", direct<ragged_range>},
+    {"RandomNormal", adapted<rules::tensor_like>},
+    {"RandomStandardNormal", direct<random_floats>},
+    {"UniformReal", direct<random_floats>},
 };
 
 }  // namespace foreshape::detail::lite

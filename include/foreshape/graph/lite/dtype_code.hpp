@@ -18,7 +18,7 @@ struct dtype_code {
 inline constexpr dtype_code dtype_codes[] = {
     {dtype::unknown, 0}, {dtype::boolean, 30}, {dtype::i8, 32},  {dtype::i16, 33}, {dtype::i32, 34}, {dtype::i64, 35},
     {dtype::u8, 37},     {dtype::u16, 38},     {dtype::u32, 39}, {dtype::u64, 40}, {dtype::f16, 42}, {dtype::f32, 43},
-    {dtype::f64, 44},    {dtype::i32, 31},     {dtype::u32, 36}, {dtype::f32, 41},
+    {dtype::f64, 44},    {dtype::bf16, 45},    {dtype::i32, 31}, {dtype::u32, 36}, {dtype::f32, 41},
 };
 
 constexpr outcome<std::int32_t> code_of_dtype(dtype type) {

@@ -117,10 +117,10 @@ constexpr void reserve(rule_context& check, node_call& call) {
 }
 
 constexpr void get_item(rule_context& check, node_call& call) {
-  if (!call.expect_inputs(3)) return;
+  if (!call.expect_inputs(2, 3)) return;
   const tensor_list list = call.list_input(0);
   require_i32(check, call, 1, "the index");
-  require_i32(check, call, 2, "the element shape");
+  if (call.has_input(2)) require_i32(check, call, 2, "the element shape");
   const list_slots slot = list.slot(read_slot_index(check, call, list.length()));
   if (list.type() == dtype::unknown) call.defer();
   if (slot.is_set || call.is_deferred()) return call.give(tensor_info{list.type(), slot.dims});
@@ -164,7 +164,10 @@ constexpr void stack_items(rule_context& check, node_call& call) {
   if (!call.expect_inputs(2)) return;
   const tensor_list list = call.list_input(0);
   require_i32(check, call, 1, "the element shape");
-  shape dims = both_patterns(check, read_element_shape(check, call, 1), list.element_shape());
+  shape dims = read_element_shape(check, call, 1);
+  // Lite takes the vector (-1) as it takes the scalar.
+  if (dims == shape::filled(1) && list.element_shape().has_rank()) dims = shape::unranked();
+  dims = both_patterns(check, dims, list.element_shape());
   if (!list.has_length() || list.type() == dtype::unknown) call.defer();
   dims = with_set_slots(check, list, dims);
   if (dims.has_rank()) dims.insert(0, list.length());

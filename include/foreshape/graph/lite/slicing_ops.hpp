@@ -7,7 +7,6 @@
 
 #include "foreshape/graph/lite/arguments.hpp"
 #include "foreshape/rules/concat.hpp"
-#include "foreshape/rules/indexing.hpp"
 #include "foreshape/rules/operand_shape.hpp"
 #include "foreshape/rules/slice.hpp"
 
@@ -46,52 +45,50 @@ constexpr bool is_masked(node_call& call, const char* name, std::size_t position
   return position < 64 && (static_cast<std::uint64_t>(call.integer(name, 0)) >> position & 1U) != 0;
 }
 
-/// How many axes the ellipsis stands for.
-constexpr std::int64_t ellipsis_length(rule_context& check, node_call& call, std::size_t item_count) {
-  std::size_t ellipses = 0;
-  std::size_t taken = 0;
-  for (std::size_t i = 0; i < item_count; ++i) {
-    if (is_masked(call, "ellipsis_mask", i)) {
-      ++ellipses;
-    } else if (!is_masked(call, "new_axis_mask", i)) {
-      ++taken;
-    }
-  }
-  const std::size_t rank = call.input(0).rank();
-  if (ellipses > 1) check.fail(error_kind::value, "'ellipsis_mask' may have one bit set, not {}", {ellipses});
-  if (taken > rank) check.fail(error_kind::index, "the slice takes {} axes, but the rank is {}", {taken, rank});
-  return static_cast<std::int64_t>(rank - taken);
+/// Requires `bound` to be from `least` to `most`.
+constexpr void require_bound(rule_context& check, const dimension& least, const dimension& bound,
+                             const dimension& most) {
+  if (bound.is_unknown() || most.is_unknown()) return;
+  const site blamed{.kind = error_kind::index};
+  check.at_most(bound, most, "a bound must not be past the axis", blamed);
+  check.at_most(least, bound, "a bound must not be before the axis", blamed);
 }
 
-/// One item of a Python subscript for each item of the lists, of the kind that the masks say.
+/// One item of a subscript for each item of the lists, of the kind that the masks say. Unlike Python, Lite clamps no
+/// bound, and takes the ellipsis for a single axis.
 constexpr tensor_info sliced_by_masks(rule_context& check, node_call& call, const slice_lists& lists) {
-  const std::int64_t spare_axes = ellipsis_length(check, call, lists.starts.size());
   tensor_info result = call.input(0);
   std::int64_t axis = 0;
   for (std::size_t i = 0; i < lists.starts.size() && !check.failed(); ++i) {
-    if (is_masked(call, "ellipsis_mask", i)) {
-      axis += spare_axes;
-    } else if (is_masked(call, "new_axis_mask", i)) {
+    if (is_masked(call, "new_axis_mask", i)) {
       tensor_info wider = rules::unsqueeze(check, {axis++}, result);
       rules::carry_reshaped(wider, result);
       result = moved(wider);
-    } else if (is_masked(call, "shrink_axis_mask", i)) {
-      dimension position = lists.starts[i];
-      if (is_masked(call, "begin_mask", i)) position = 0;
-      result = selected(check, axis, position, result);
-    } else {
-      const bool runs_backwards = check.proves(relation::at_most, lists.steps[i], -1);
-      dimension start = lists.starts[i];
-      dimension end = lists.ends[i];
-      if (is_masked(call, "begin_mask", i)) start = runs_backwards ? -1 : 0;
-      if (is_masked(call, "end_mask", i)) end = runs_backwards ? int64_min : int64_max;
-      result = sliced(check, axis++, start, end, lists.steps[i], result);
+      continue;
     }
+    const bool is_whole = is_masked(call, "ellipsis_mask", i);
+    const bool runs_backwards = !is_whole && check.proves(relation::at_most, lists.steps[i], -1);
+    const bool has_start = !is_whole && !is_masked(call, "begin_mask", i);
+    dimension start = runs_backwards ? -1 : 0;
+    if (has_start) start = lists.starts[i];
+    const dimension size = rules::length_along(check, axis, result);
+    dimension end = runs_backwards ? int64_min : int64_max;
+    if (!is_whole && !is_masked(call, "end_mask", i)) {
+      end = lists.ends[i];
+      require_bound(check, -size - 1, end, size);
+    }
+    if (is_masked(call, "shrink_axis_mask", i)) {
+      result = selected(check, axis, start, result);
+      continue;
+    }
+    if (has_start) require_bound(check, -size, start, size - (runs_backwards ? 1 : 0));
+    result = sliced(check, axis++, start, end, lists.steps[i], result);
   }
   return result;
 }
 
-/// The form that ONNX's Slice is converted to. Without `listed` axes, the lists are for the first.
+/// The form that ONNX's Slice is converted to. Without `listed` axes, the lists are for the first. Only a start
+/// past the axis is not clamped.
 constexpr tensor_info sliced_on_axes(rule_context& check, const tensor_info& input, const slice_lists& lists,
                                      array_view<dimension> listed) {
   const dynamic_array<std::int64_t> axes = numbers_among(listed);
@@ -100,7 +97,13 @@ constexpr tensor_info sliced_on_axes(rule_context& check, const tensor_info& inp
   tensor_info result = input;
   for (std::size_t i = 0; i < lists.starts.size() && !check.failed(); ++i) {
     const std::int64_t axis = axes.empty() ? static_cast<std::int64_t>(i) : axes[i];
-    result = sliced(check, axis, lists.starts[i], lists.ends[i], lists.steps[i], result);
+    const dimension size = rules::length_along(check, axis, input);
+    dimension start = lists.starts[i];
+    const bool runs_backwards = check.proves(relation::at_most, lists.steps[i], -1);
+    require_bound(check, start, start, size - (runs_backwards ? 1 : 0));
+    // Going backwards from before the axis, Lite still takes the first position.
+    if (runs_backwards && !check.proves(relation::at_most, -size, start)) start = max(start, -size);
+    result = sliced(check, axis, start, lists.ends[i], lists.steps[i], result);
   }
   return result;
 }
@@ -150,7 +153,8 @@ constexpr void slice_by_sizes(rule_context& check, node_call& call) {
   call.give(moved(result));
 }
 
-/// A piece for each output. The sizes are equal unless they are given, and one of -1 is the rest.
+/// A piece for each output. Unless the sizes are given they are equal, but for a smaller last one. A last size of
+/// -1 is the rest, and without it they may leave some over.
 constexpr void split(rule_context& check, node_call& call) {
   if (!call.expect_inputs(1, 2)) return;
   const tensor_info& input = call.input(0);
@@ -162,17 +166,48 @@ constexpr void split(rule_context& check, node_call& call) {
   }
   dynamic_array<dimension> sizes = read_sizes(check, call, 1, "size_splits");
   if (lacks_rank(check, call)) return;
+  const dimension length = rules::length_along(check, axis, input);
   if (sizes.empty()) {
-    const dimension length = rules::length_along(check, axis, input);
-    check.divisible(length, count, "the dim must split evenly");
-    sizes = dynamic_array<dimension>(call.output_count(), length / count);
+    sizes = dynamic_array<dimension>(call.output_count(), rules::chunk_size(check, length, count));
+    sizes.back() = -1;
   }
-  if (sizes.back() == -1) sizes.back() = dimension::unknown();
   dimension start = 0;
-  for (tensor_info& piece : rules::split_with_sizes(check, axis, sizes, input)) {
+  for (std::size_t i = 0; i < sizes.size() && !check.failed(); ++i) {
+    if (i + 1 == sizes.size() && sizes[i] == -1) sizes[i] = length - start;
+    rules::require_size(check, sizes[i], "a piece must not have a negative size");
+    if (i + 1 == sizes.size()) check.at_most(start + sizes[i], length, "the pieces must fit in the axis");
+    tensor_info piece = rules::with_length(check, axis, sizes[i], {input.type, input.dims});
     flows::narrow_contents(check, axis, start, input, piece);
-    start = start + rules::length_along(check, axis, piece);
+    start = start + sizes[i];
     call.give(moved(piece));
+  }
+}
+
+/// Cuts the axis in the proportions of `ratio`, and extends each piece at both ends.
+constexpr void split_with_overlap(rule_context& check, node_call& call) {
+  if (!call.expect_inputs(1) || lacks_rank(check, call)) return;
+  const std::int64_t axis = call.integer("split_dim", 0);
+  const array_view<std::int64_t> shares = call.integers("ratio");
+  const array_view<std::int64_t> above = call.integers("extend_top");
+  const array_view<std::int64_t> below = call.integers("extend_bottom");
+  const std::size_t count = call.output_count();
+  if (shares.size() != count || above.size() != count || below.size() != count) {
+    check.fail(error_kind::value, "each list must have an item for each of the {} outputs", {count});
+  }
+  dimension total = 0;
+  for (const std::int64_t share : shares) total = total + share;
+  check.at_most(1, total, "the ratios must add up to something");
+  const tensor_info& input = call.input(0);
+  const dimension length = rules::length_along(check, axis, input);
+  dimension passed = 0;
+  dimension start = 0;
+  for (std::size_t i = 0; i < count && !check.failed(); ++i) {
+    passed = passed + shares[i];
+    const dimension end = (length * passed + total - 1) / total;
+    const dimension size = end - start + above[i] + below[i];
+    rules::require_size(check, size, "a piece must not have a negative size");
+    call.give(rules::with_length(check, axis, size, {input.type, input.dims}));
+    start = end;
   }
 }
 
@@ -184,33 +219,12 @@ constexpr void unstack(rule_context& check, node_call& call) {
   for (std::int64_t i = 0; i < count && !check.failed(); ++i) call.give(selected(check, axis, i, call.input(0)));
 }
 
-/// The inputs are the source, the indices and the axis.
-constexpr void gather_along(rule_context& check, node_call& call) {
-  if (!call.expect_inputs(3)) return;
-  const tensor_info& input = call.input(0);
-  const tensor_info& indices = call.input(1);
-  const dimension axis = read_size(check, call, 2, "the axis");
-  if (call.is_deferred()) return call.give(tensor_info{input.type});
-  if (axis.is_number()) {
-    tensor_info result = rules::take(check, axis.number(), input, indices);
-    flows::take_contents(check, axis.number(), call, result);
-    call.give(moved(result));
-  } else {
-    check.dtype_in(indices.type, dtypes::indices, "the indices");
-    tensor_info result{input.type};
-    if (rules::has_rank_at_least(check, input.dims, 1, "the input", 0) && indices.has_rank()) {
-      result.dims = shape::filled(input.rank() - 1 + indices.rank());
-    }
-    call.give(moved(result));
-  }
-}
-
 inline constexpr builtin slicing_ops[] = {
     {"StridedSlice", direct<strided_slice>},
     {"SliceFusion", direct<slice_by_sizes>},
     {"Split", direct<split>},
     {"Unstack", direct<unstack>},
-    {"Gather", direct<gather_along>},
+    {"SplitWithOverlap", direct<split_with_overlap>},
 };
 
 }  // namespace foreshape::detail::lite
