@@ -6,7 +6,13 @@
 #include "foreshape/core/prologue.inc"
 #if FORESHAPE_DETAIL_HAS_CXX20
 
-#include "foreshape/backends/cpu/adapter.hpp"
+#include "foreshape/backends/cpu/attention.hpp"
+#include "foreshape/backends/cpu/normalization.hpp"
+#include "foreshape/backends/cpu/pointwise.hpp"
+#include "foreshape/backends/cpu/products.hpp"
+#include "foreshape/backends/cpu/recurrent.hpp"
+#include "foreshape/backends/cpu/reduction.hpp"
+#include "foreshape/backends/cpu/windows.hpp"
 
 #endif
 #include "foreshape/core/epilogue.inc"

@@ -125,6 +125,11 @@ inline constexpr bool is_complex<std::complex<Part>> = true;
 template <class T>
 using wide = std::conditional_t<is_small_float<T>, float, T>;
 
+/// The type in which sums and products of `T` are taken. For an integer it is unsigned, so that they may wrap.
+template <class T>
+using sum_type = std::conditional_t<std::is_integral_v<T>,
+                                    std::conditional_t<(sizeof(T) > 4), std::uint64_t, std::uint32_t>, wide<T>>;
+
 /// Drops the fraction. What C++ leaves undefined, NaN and all that is out of range, gives what it does on x86.
 template <class Integer, class Real>
 constexpr Integer truncated(Real value) {

@@ -51,6 +51,12 @@ struct per_axis {
   }
   [[nodiscard]] constexpr index product() const { return product(0, rank); }
 
+  [[nodiscard]] constexpr per_axis without_last(int count) const {
+    per_axis leading = *this;
+    while (count-- > 0 && leading.rank > 0) leading.values[--leading.rank] = 0;
+    return leading;
+  }
+
   friend constexpr bool operator==(const per_axis&, const per_axis&) = default;
 };
 

@@ -23,7 +23,7 @@ class row_walk {
 
   constexpr row_walk(const per_axis& sizes, const per_axis (&strides)[Count]) {
     for (int axis = sizes.rank; axis-- > 0;) {
-      if (sizes[axis] == 0) is_done_ = true;
+      if (sizes[axis] == 0) is_empty_ = is_done_ = true;
       if (sizes[axis] <= 1) continue;
       bool follows_on = rank_ > 0;
       for (std::size_t i = 0; follows_on && i < Count; ++i) {
@@ -57,6 +57,9 @@ class row_walk {
     return *this;
   }
 
+  /// Starts again, after the last row.
+  constexpr void restart() { is_done_ = is_empty_; }
+
  private:
   struct merged_axis {
     index size;
@@ -67,7 +70,22 @@ class row_walk {
   /// The innermost first.
   merged_axis axes_[max_rank];
   int rank_ = 0;
+  bool is_empty_ = false;
   bool is_done_ = false;
 };
+
+/// Which item of a tensor with the leading sizes `own` serves item `number` of `batch`. Each size of `own` is 1, that
+/// of `batch`, or a divisor of it, and then serves a run of items.
+constexpr index item_serving(const per_axis& batch, index number, const per_axis& own) {
+  index item = 0;
+  index stride = 1;
+  for (int back = 1; back <= own.rank; ++back) {
+    const index size = batch[batch.rank - back];
+    item += number % size / (size / own[own.rank - back]) * stride;
+    stride *= own[own.rank - back];
+    number /= size;
+  }
+  return item;
+}
 
 }  // namespace foreshape::detail::kernels

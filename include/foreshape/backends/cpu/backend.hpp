@@ -102,6 +102,8 @@ Data take_raw(const raw_tensor& raw) {
 struct cpu_backend {
   static constexpr text_view name = "CPU";
   static constexpr bool needs_sizes = true;
+  static constexpr bool is_builtin = true;
+  static constexpr bool data_is_fixed = true;
 
   template <class Tensor>
   using data = typename detail::cpu::data_for<Tensor>::type;

@@ -1,0 +1,238 @@
+#pragma once
+
+// The product of two matrices with many rows. A block of the right one is copied into *panels*, which stay in the
+// cache, and each is multiplied by a few rows of the left one at a time, in registers. The left one is read in place.
+//
+// Results go to a *sink*, a pack at a time: `sink(row, column, sums, count)`.
+
+#include <type_traits>
+
+#include "foreshape/kernels/scratch.hpp"
+#include "foreshape/kernels/shuffle.hpp"
+
+namespace foreshape::detail::kernels {
+
+/// `[rows, depth]` times `[depth, columns]`.
+struct product_sizes {
+  index rows = 0;
+  index columns = 0;
+  index depth = 0;
+  /// About how many elements the panels may take. Less saves scratch space, and costs time.
+  index budget = 48 * 1024;
+};
+
+template <class T>
+struct matrix {
+  const T* first = nullptr;
+  index row_stride = 0;
+  index column_stride = 1;
+};
+
+/// The results that are kept in registers are `tile_rows` by `tile_packs` packs.
+inline constexpr index tile_rows = vector_registers / 4;
+#if defined(__SSE2__) && !defined(__FMA__)
+inline constexpr index tile_packs = 2;
+#else
+inline constexpr index tile_packs = 3;
+#endif
+
+template <class Sum>
+inline constexpr index panel_width = tile_packs * lanes<Sum>;
+
+/// A part of the right matrix, to be copied. Each panel is `[depth, panel_width]`, and its last pack is filled up.
+template <class Sum>
+struct panel_block {
+  Sum* panels;
+  index first_row;
+  index depth;
+  index first_column;
+  index columns;
+
+  /// Where the top of a column goes, counted within the block.
+  [[nodiscard]] Sum* column(index at) const {
+    return panels + at / panel_width<Sum> * panel_width<Sum> * depth + at % panel_width<Sum>;
+  }
+};
+
+/// Copies from a matrix whose rows are contiguous.
+template <class Sum, class T>
+void copy_panels(const panel_block<Sum> block, const T* right, index stride) {
+  constexpr index width = panel_width<Sum>;
+  const index whole = block.columns - block.columns % width;
+  for (index k = 0; k < block.depth; ++k) {
+    const T* const from = right + (block.first_row + k) * stride + block.first_column;
+    Sum* to = block.panels + k * width;
+    for (index at = 0; at < whole; at += width, to += width * block.depth) {
+#pragma GCC unroll 3
+      for (index i = 0; i < width; i += lanes<Sum>) store_to(to + i, load<Sum>(from + at + i));
+    }
+    for_each_pack<Sum>(block.columns - whole,
+                       [&](index i, auto count) { store_to(to + i, load<Sum>(from + whole + i, count)); });
+  }
+}
+
+/// Copies from a matrix whose columns are contiguous.
+template <class Sum, class T>
+void transpose_panels(const panel_block<Sum> block, const T* right, index stride) {
+  constexpr index side = lanes<Sum>;
+  const index whole = block.depth - block.depth % side;
+  for (index at = 0; at < block.columns; at += side) {
+    const T* from[static_cast<std::size_t>(side)];
+    for (index i = 0; i < side; ++i) {
+      from[i] = right + (block.first_column + lesser(at + i, block.columns - 1)) * stride + block.first_row;
+    }
+    Sum* const to = block.column(at);
+    for (index k = 0; k < whole; k += side) {
+      pack<Sum> packs[static_cast<std::size_t>(side)];
+#pragma GCC unroll 16
+      for (index i = 0; i < side; ++i) packs[i] = load<Sum>(from[i] + k);
+      transpose_lanes(packs);
+#pragma GCC unroll 16
+      for (index i = 0; i < side; ++i) store_to(to + (k + i) * panel_width<Sum>, packs[i]);
+    }
+    for (index k = whole; k < block.depth; ++k) {
+      for (index i = 0; i < side; ++i) to[k * panel_width<Sum> + i] = convert<Sum>(from[i][k]);
+    }
+  }
+}
+
+/// `tile`, which is `[tile_rows, panel_width]`, becomes or gains the product of `rows` and the first `Packs` of a
+/// panel.
+template <index Packs, class Sum>
+[[gnu::noinline]] void multiply_tile(Sum* tile, bool adds, const Sum* const* rows, const Sum* panel, index depth) {
+  pack<Sum> sums[tile_rows][static_cast<std::size_t>(Packs)];
+  const Sum* left[tile_rows];
+#pragma GCC unroll 8
+  for (index i = 0; i < tile_rows; ++i) {
+    left[i] = rows[i];
+#pragma GCC unroll 3
+    for (index j = 0; j < Packs; ++j) sums[i][j] = number<pack<Sum>>(0);
+  }
+  for (index k = 0; k < depth; ++k, panel += panel_width<Sum>) {
+    pack<Sum> right[static_cast<std::size_t>(Packs)];
+#pragma GCC unroll 3
+    for (index j = 0; j < Packs; ++j) right[j] = load<Sum>(panel + j * lanes<Sum>);
+#pragma GCC unroll 8
+    for (index i = 0; i < tile_rows; ++i) {
+      const pack<Sum> factor(left[i][k]);
+#pragma GCC unroll 3
+      for (index j = 0; j < Packs; ++j) sums[i][j] = multiply_add(factor, right[j], sums[i][j]);
+    }
+  }
+#pragma GCC unroll 8
+  for (index i = 0; i < tile_rows; ++i) {
+#pragma GCC unroll 3
+    for (index j = 0; j < Packs; ++j) {
+      Sum* const place = tile + i * panel_width<Sum> + j * lanes<Sum>;
+      store_to(place, adds ? sums[i][j] + load<Sum>(place) : sums[i][j]);
+    }
+  }
+}
+
+/// How a product is cut up. Each count only grows with the sizes, so scratch space for some sizes serves all below.
+template <class Sum>
+struct product_blocks {
+  static constexpr index most_depth = 256;
+  static constexpr index most_rows = 512;
+  static constexpr index most_columns = 192 / panel_width<Sum> * panel_width<Sum>;
+
+  index depth;
+  index columns;
+  index rows;
+  /// Whether sums are kept from one block of the depth to the next.
+  bool is_deep;
+
+  constexpr explicit product_blocks(const product_sizes& sizes) {
+    const index deepest = greater(lesser(most_depth, sizes.budget / panel_width<Sum>), 1);
+    const index widest = greater(sizes.budget / deepest / panel_width<Sum>, 1) * panel_width<Sum>;
+    is_deep = sizes.depth > deepest;
+    depth = lesser(sizes.depth, deepest);
+    columns = lesser(round_up(sizes.columns, panel_width<Sum>), lesser(widest, most_columns));
+    rows = round_up(sizes.rows, tile_rows);
+    if (is_deep) rows = lesser(rows, round_up(lesser(most_rows, 2 * deepest), tile_rows));
+  }
+
+  [[nodiscard]] constexpr index panel_elements() const { return depth * columns; }
+  [[nodiscard]] constexpr index tile_elements() const {
+    return is_deep ? rows * columns : tile_rows * panel_width<Sum>;
+  }
+  [[nodiscard]] constexpr index strip_elements() const { return tile_rows * depth; }
+};
+
+template <class Sum>
+constexpr index gemm_scratch(const product_sizes& sizes) {
+  const product_blocks<Sum> blocks(sizes);
+  return scratch_for<Sum>(blocks.panel_elements()) + scratch_for<Sum>(blocks.tile_elements()) +
+         scratch_for<Sum>(blocks.strip_elements());
+}
+
+/// Points `rows` at `count` rows of `left`, and repeats the last. Those that cannot be read in place go to `strip`.
+template <class Sum, class T>
+void find_rows(const Sum** rows, Sum* strip, matrix<T> left, index count, index depth) {
+  for (index i = 0; i < count; ++i) {
+    const T* const from = left.first + i * left.row_stride;
+    Sum* const to = strip + i * depth;
+    rows[i] = to;
+    if (left.column_stride != 1) {
+      for (index k = 0; k < depth; ++k) to[k] = convert<Sum>(from[k * left.column_stride]);
+    } else if constexpr (std::is_same_v<T, Sum>) {
+      rows[i] = from;
+    } else {
+      for_each_pack<Sum>(depth, [&](index k, auto some) { store_to(to + k, load<Sum>(from + k, some), some); });
+    }
+  }
+  for (index i = count; i < tile_rows; ++i) rows[i] = rows[count - 1];
+}
+
+/// `fill(panel_block)` copies a block of the right matrix.
+template <class Sum, class T>
+void gemm(const product_sizes& sizes, matrix<T> left, const auto& fill, const auto sink, scratch_space scratch) {
+  constexpr index width = panel_width<Sum>;
+  const product_blocks<Sum> blocks(sizes);
+  Sum* const panels = scratch.take<Sum>(blocks.panel_elements());
+  Sum* const tiles = scratch.take<Sum>(blocks.tile_elements());
+  Sum* const strip = scratch.take<Sum>(blocks.strip_elements());
+
+  const auto multiply_block = [&](const panel_block<Sum>& block, index first_row, index last_row) {
+    const bool is_last = block.first_row + block.depth == sizes.depth;
+    Sum* tile = tiles;
+    for (index row = first_row; row < last_row; row += tile_rows) {
+      const index height = lesser(tile_rows, last_row - row);
+      const Sum* rows[tile_rows];
+      const T* const corner = left.first + row * left.row_stride + block.first_row * left.column_stride;
+      find_rows(rows, strip, matrix<T>{corner, left.row_stride, left.column_stride}, height, block.depth);
+      for (index at = 0; at < block.columns; at += width, tile += blocks.is_deep ? tile_rows * width : 0) {
+        const index columns = lesser(width, block.columns - at);
+        const auto multiply = columns <= lanes<Sum>       ? multiply_tile<1, Sum>
+                              : columns <= 2 * lanes<Sum> ? multiply_tile<2, Sum>
+                                                          : multiply_tile<tile_packs, Sum>;
+        multiply(tile, block.first_row != 0, rows, block.panels + at * block.depth, block.depth);
+        for (index i = 0; is_last && i < height; ++i) {
+          const auto hand_over = [&](index j, auto count) {
+            sink(row + i, block.first_column + at + j, load<Sum>(tile + i * width + j), count);
+          };
+          if (columns == width) {
+#pragma GCC unroll 3
+            for (index j = 0; j < width; j += lanes<Sum>) hand_over(j, all_lanes<Sum>{});
+          } else {
+            for (index j = 0; j < columns; j += lanes<Sum>) hand_over(j, lesser(lanes<Sum>, columns - j));
+          }
+        }
+      }
+    }
+  };
+
+  for (index column = 0; column < sizes.columns; column += blocks.columns) {
+    for (index row = 0; row < sizes.rows; row += blocks.rows) {
+      // A depth of 0 takes one round too.
+      for (index k = 0; k == 0 || k < sizes.depth; k += greater(blocks.depth, 1)) {
+        const panel_block<Sum> block{panels, k, lesser(blocks.depth, sizes.depth - k), column,
+                                     lesser(blocks.columns, sizes.columns - column)};
+        fill(block);
+        multiply_block(block, row, lesser(row + blocks.rows, sizes.rows));
+      }
+    }
+  }
+}
+
+}  // namespace foreshape::detail::kernels
