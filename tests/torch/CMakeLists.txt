@@ -1,7 +1,3 @@
-# It needs no libtorch, so it runs in every build.
-add_test(NAME project/torch_kernels COMMAND Python3::Interpreter -B kernels_test.py
-         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-
 if(TARGET foreshape-torch)
   # Each unit pays for ATen's headers, but one unit would leave a core idle.
   set(FORESHAPE_TEST_BATCH_SIZE 4)

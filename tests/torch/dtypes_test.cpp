@@ -1,19 +1,22 @@
-// The other tests here draw few dtypes, since each typed call costs compile time. These go through all of them at run
-// time: the data is attached with its dtype left unknown, and the op's run-time form says what the result must be.
+// Every kernel against its rule, for every dtype. The data is attached with its dtype and its rank left unknown, so
+// that one instantiation of an op serves all, and the op's run-time form says what the result must be.
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <stdexcept>
 #include <string>
+#include <type_traits>
+#include <utility>
 #include <vector>
 
 #include <foreshape/typed/buffer_sizes.hpp>
 
+#include "support/every_op.hpp"
 #include "trials.hpp"
 
 namespace fs = foreshape;
-using fs::window;
 using support::tensor_list;
 
 namespace {
@@ -26,21 +29,42 @@ fs::abstract described(const at::Tensor& real) {
   return fs::bindings().resolve(fs::unranked<fs::unknown_dtype>{}, real);
 }
 
-/// `first` and `second` are tensors of zeros, which are valid as indices too.
-struct any_dtype_call {
+/// An op on a fixed number of tensors.
+struct swept_call {
   std::string name;
-  std::vector<std::int64_t> first_sizes;
-  std::vector<std::int64_t> second_sizes;
-  std::function<fs::outcome<fs::abstract>(const fs::abstract& first, const fs::abstract& second)> infer;
-  std::function<tensor_list(const at::Tensor& first, const at::Tensor& second)> compute;
+  std::size_t count = 0;
+  std::function<fs::outcome<fs::abstract>(fs::array_view<fs::abstract>)> infer;
+  std::function<tensor_list(const tensor_list&)> compute;
 };
 
+using size_list = std::vector<std::int64_t>;
+
+/// The first choice of sizes for the operands that the rule accepts with some dtypes, or none.
+std::vector<size_list> sizes_for(const swept_call& call) {
+  const std::vector<size_list> choices{{4, 4},       {4},    {1, 4, 2, 2}, {4, 4, 2, 2}, {2, 4, 4},
+                                       {1, 2, 2, 2}, {2, 1}, {},           {4, 4, 4, 4}};
+  std::vector<std::size_t> chosen(call.count, 0);
+  for (std::size_t carried = 0; carried != call.count;) {
+    fs::dynamic_array<fs::abstract> operands;
+    std::vector<size_list> sizes;
+    for (const std::size_t choice : chosen) {
+      sizes.push_back(choices[choice]);
+      operands.push_back(fs::abstract(fs::tensor_info{fs::dtype::unknown, fs::detail::shape_of_sizes(sizes.back())}));
+    }
+    if (call.infer(operands)) return sizes;
+    for (carried = 0; carried != call.count && ++chosen[carried] == choices.size(); ++carried) chosen[carried] = 0;
+  }
+  return {};
+}
+
 /// What is wrong with the results. A dtype that libtorch's own op lacks gives none, and is no fault.
-std::string fault_of(const any_dtype_call& call, const at::Tensor& first, const at::Tensor& second, int& computed) {
-  const fs::outcome<fs::abstract> expected = call.infer(described(first), described(second));
+std::string fault_of(const swept_call& call, const tensor_list& operands, int& computed) {
+  fs::dynamic_array<fs::abstract> descriptions;
+  for (const at::Tensor& operand : operands) descriptions.push_back(described(operand));
+  const fs::outcome<fs::abstract> expected = call.infer(descriptions);
   if (!expected) return "";
   try {
-    support::fitted(expected.value(), {}, call.compute(first, second));
+    support::fitted(expected.value(), {}, call.compute(operands));
     ++computed;
   } catch (const c10::Error& failed) {
     std::string message = failed.what_without_backtrace();
@@ -51,55 +75,58 @@ std::string fault_of(const any_dtype_call& call, const at::Tensor& first, const 
   return "";
 }
 
-void sweep(const any_dtype_call& call, bool takes_second) {
+/// Gives one operand each dtype in turn, and the others each dtype together. Ones are valid as indices, divisors and
+/// probabilities.
+void sweep(const swept_call& call) {
+  const std::vector<size_list> sizes = sizes_for(call);
   int computed = 0;
   std::string faults;
-  for (const at::ScalarType first : computed_types) {
-    for (const at::ScalarType second : computed_types) {
-      if (!takes_second && second != first) continue;
-      const std::string fault =
-          fault_of(call, at::zeros(call.first_sizes, first), at::zeros(call.second_sizes, second), computed);
-      if (!fault.empty()) faults += c10::str(first, ", ", second, ": ", fault, "\n");
+  for (std::size_t odd = 0; odd < sizes.size(); ++odd) {
+    for (const at::ScalarType usual : computed_types) {
+      for (const at::ScalarType other : computed_types) {
+        if (other == usual ? odd != 0 : sizes.size() == 1) continue;
+        tensor_list operands;
+        for (std::size_t i = 0; i < sizes.size(); ++i) operands.push_back(at::ones(sizes[i], i == odd ? other : usual));
+        const std::string fault = fault_of(call, operands, computed);
+        if (!fault.empty()) faults += c10::str(usual, ", but ", other, " as operand ", odd, ": ", fault, "\n");
+      }
     }
   }
   if (!faults.empty()) FAIL_CHECK(call.name << " for\n" << faults);
-  if (computed == 0) FAIL_CHECK(call.name << " was refused for every dtype");
+  if (computed == 0) FAIL_CHECK(call.name << " of " << call.count << " tensors was refused for every dtype");
 }
 
-template <std::int64_t... Sizes>
-struct sized {
-  static std::vector<std::int64_t> sizes() { return {Sizes...}; }
-  static auto holding(const at::Tensor& real) { return fs::attach(fs::tensor<fs::unknown_dtype, Sizes...>{}, real); }
-};
-
-using matrix = sized<2, 2>;
-using pair = sized<2>;
-using lone = sized<>;
-using image = sized<1, 4, 2, 2>;
-
-/// Sweeps `op(x, numbers...)`.
-template <class Operand = matrix, class Op>
-void sweep_one(Op op, auto... numbers) {
-  sweep({Op::name().data(),
-         Operand::sizes(),
-         {},
-         [=](const fs::abstract& x, const fs::abstract&) { return op.try_call(x, numbers...); },
-         [=](const at::Tensor& x, const at::Tensor&) {
-           return support::tensors(op(Operand::holding(x), numbers...).data());
-         }},
-        false);
+template <class Description = fs::unranked<fs::unknown_dtype>, class Op, std::size_t... Positions>
+void sweep(Op op, std::index_sequence<Positions...>, auto... numbers) {
+  sweep({Op::name().data(), sizeof...(Positions),
+         [=](fs::array_view<fs::abstract> all) { return op.try_call(all[Positions]..., numbers...); },
+         [=](const tensor_list& all) {
+           return support::tensors(op(fs::attach(Description{}, all[Positions])..., numbers...).data());
+         }});
 }
 
-/// Sweeps `op(x, y)`.
-template <class First = matrix, class Second = matrix, class Op>
-void sweep_two(Op op) {
-  sweep({Op::name().data(), First::sizes(), Second::sizes(),
-         [=](const fs::abstract& x, const fs::abstract& y) { return op.try_call(x, y); },
-         [=](const at::Tensor& x, const at::Tensor& y) {
-           return support::tensors(op(First::holding(x), Second::holding(y)).data());
-         }},
-        true);
+template <class Positions, class... Parameters>
+constexpr std::array<fs::detail::parameter_kind, sizeof...(Parameters)> kinds_of(
+    fs::detail::operand_list<Positions, Parameters...>) {
+  return {fs::detail::operand_parameter<Parameters>::kind...};
 }
+
+/// How many tensors to give an op: all that it names, and two for any number.
+template <class Tag, auto... Attributes>
+constexpr std::size_t tensor_count(fs::detail::builtin_op<Tag, Attributes...>) {
+  std::size_t count = 0;
+  for (const auto kind : kinds_of(fs::detail::operands_of<sizeof...(Attributes), fs::detail::signature_t<Tag>>{})) {
+    if (kind.count == fs::detail::presence::required) ++count;
+    if (kind.count == fs::detail::presence::optional && kind.needs_tensor) ++count;
+    if (kind.count == fs::detail::presence::any_number && kind.needs_tensor) count += 2;
+  }
+  return count;
+}
+
+template <class Tag, class... Tags>
+constexpr bool is_among = (std::is_same_v<Tag, Tags> || ...);
+
+namespace tags = fs::detail::tags;
 
 }  // namespace
 
@@ -122,43 +149,41 @@ TEST_CASE("libtorch: each scalar type of its headers matches as one dtype, or as
   CHECK(!fs::bindings().try_match(fs::unranked<fs::f32>{}, at::Tensor()));
 }
 
-TEST_CASE("libtorch: ops on one tensor give the rule's dtype") {
-  [](auto... ops) {
-    (sweep_one(ops), ...);
-  }(fs::gelu, fs::silu, fs::sigmoid, fs::tanh, fs::exp, fs::log, fs::sqrt, fs::rsqrt, fs::reciprocal, fs::erf, fs::sin,
-    fs::relu, fs::relu6, fs::leaky_relu, fs::neg, fs::abs, fs::sign, fs::square, fs::floor, fs::round, fs::isnan,
-    fs::isfinite, fs::logical_not, fs::bitwise_not, fs::dropout, fs::rand_like, fs::sum<0>, fs::prod<>, fs::mean<0>,
-    fs::logsumexp<0>, fs::amax<0>, fs::var<0>, fs::stddev<0>, fs::vector_norm<0>, fs::reduce_any<0>, fs::argmax<0>,
-    fs::softmax<0>, fs::log_softmax<0>, fs::cumsum<0>, fs::cumprod<0>, fs::normalize<>, fs::glu<>, fs::sort<>,
-    fs::topk<1>, fs::tril, fs::nonzero, fs::one_hot<2>, fs::layer_norm<2>, fs::rms_norm<2>, fs::pad<1, 1>,
-    fs::reflection_pad<1, 1>);
-  [](auto... ops) { (sweep_one<image>(ops), ...); }(
-      fs::max_pool<window{.kernel = 2}>, fs::avg_pool<window{.kernel = 2}>, fs::adaptive_avg_pool<1, 1>,
-      fs::adaptive_max_pool<1, 1>, fs::interpolate<3, 3>, fs::unfold<window{.kernel = 2}>, fs::group_norm<2>,
-      fs::instance_norm, fs::batch_norm);
-  sweep_one<sized<8>>(fs::stft<4>);
+TEST_CASE("libtorch: every op has a kernel or a default, which gives the rule's dtype") {
+  support::for_every_op([]<class Op>(Op op) {
+    using tag = typename Op::tag;
+    // The first two compute nothing on data. The cases below have the others.
+    if constexpr (!is_among<tag, tags::arange, tags::name_dim, tags::lstm, tags::gru, tags::rotary_embedding>) {
+      sweep(op, std::make_index_sequence<tensor_count(Op{})>{});
+    }
+  });
+}
+
+TEST_CASE("libtorch: ops that need a rank or more tensors give the rule's dtype") {
+  int computed = 0;
+  for (const at::ScalarType type : computed_types) {
+    const auto ones = [&]<fs::extent... Dims>(fs::dim_list<Dims...>) {
+      return fs::attach(fs::tensor<fs::unknown_dtype, Dims...>{}, at::ones({Dims.number...}, type));
+    };
+    const auto check = [&](const auto& op, const auto&... operands) {
+      if (!at::isFloatingType(type) || at::isFloat8Type(type)) return;
+      for (const at::Tensor& result : support::tensors(op(operands...).data())) CHECK(result.scalar_type() == type);
+      ++computed;
+    };
+    const auto state = ones(fs::dim_list<1, 1>{});
+    check(fs::rotary_embedding, ones(fs::dim_list<1, 1, 1, 2>{}), state, state);
+    check(fs::gru<1, 1>, state, state, ones(fs::dim_list<3, 1>{}), ones(fs::dim_list<3, 1>{}));
+    check(fs::lstm<1, 1>, state, state, state, ones(fs::dim_list<4, 1>{}), ones(fs::dim_list<4, 1>{}));
+  }
+  CHECK(computed == 12);
 }
 
 TEST_CASE("libtorch: ops on a tensor and a number give the rule's dtype") {
-  [](auto... ops) { ((sweep_one(ops, 1), sweep_one(ops, 0.5)), ...); }(fs::add, fs::sub, fs::mul, fs::div,
-                                                                       fs::floor_divide, fs::remainder, fs::pow,
-                                                                       fs::maximum, fs::lt, fs::clamp, fs::full_like);
-  sweep_one(fs::add, true);
-  sweep_one(fs::full_like, true);
-  sweep_one<lone>(fs::maximum, 1);
-  sweep_one<lone>(fs::add, 0.5);
-  sweep_one(fs::bitwise_and, 1);
-}
-
-TEST_CASE("libtorch: ops on two tensors give the rule's dtype") {
-  [](auto... ops) {
-    (sweep_two(ops), ...);
-  }(fs::add, fs::sub, fs::mul, fs::div, fs::pow, fs::minimum, fs::eq, fs::lt, fs::logical_and, fs::bitwise_or,
-    fs::clamp, fs::masked_fill, fs::matmul, fs::linear, fs::einsum<"ij,jk">, fs::concat<0>, fs::stack<0>, fs::gather<0>,
-    fs::embedding, fs::cosine_similarity<>, fs::mse_loss, fs::l1_loss, fs::huber_loss, fs::kl_div, fs::cross_entropy,
-    fs::binary_cross_entropy, fs::binary_cross_entropy_with_logits);
-  [](auto... ops) { (sweep_two<matrix, pair>(ops), ...); }(fs::index_select<0>, fs::cross_entropy, fs::nll_loss,
-                                                           fs::layer_norm<>, fs::rms_norm<>);
-  [](auto... ops) { (sweep_two<matrix, lone>(ops), ...); }(fs::add, fs::pow, fs::full_like);
-  sweep_two<image, image>(fs::conv<>);
+  constexpr std::index_sequence<0> one;
+  [&](auto... ops) { ((sweep(ops, one, 1), sweep(ops, one, 0.5)), ...); }(
+      fs::add, fs::sub, fs::mul, fs::div, fs::floor_divide, fs::remainder, fs::pow, fs::maximum, fs::lt, fs::clamp,
+      fs::full_like);
+  sweep(fs::add, one, true);
+  sweep(fs::full_like, one, true);
+  sweep(fs::bitwise_and, one, 1);
 }

@@ -11,6 +11,7 @@
 
 #include "foreshape/foreshape.hpp"
 #include "support/declared_ops.hpp"
+#include "support/every_op.hpp"
 #include "support/rule_checks.hpp"
 
 namespace {
@@ -21,7 +22,6 @@ using fs::f32, fs::i64, fs::tensor, fs::detail::plain_answer, fs::detail::plain_
 constexpr auto B = fs::dim<"B">;
 constexpr auto T = fs::dim<"T">;
 constexpr auto P = fs::dim<"P", 0>;
-constexpr fs::window pair{.kernel = 2};
 
 /// One operand in both forms.
 struct sample {
@@ -69,38 +69,10 @@ compared_op row_of(fs::detail::builtin_op<Tag, Attributes...> op) {
   return row;
 }
 
-std::vector<compared_op> rows_of(auto... ops) {
-  return {row_of(ops)...};
-}
-
 std::vector<compared_op> every_op() {
-  return rows_of(
-      fs::gelu, fs::gelu_tanh, fs::silu, fs::mish, fs::elu, fs::leaky_relu, fs::prelu, fs::hardswish, fs::hardsigmoid,
-      fs::softplus, fs::sigmoid, fs::tanh, fs::exp, fs::log, fs::log1p, fs::sqrt, fs::rsqrt, fs::reciprocal, fs::erf,
-      fs::sin, fs::cos, fs::dropout, fs::relu, fs::relu6, fs::neg, fs::abs, fs::sign, fs::square, fs::floor, fs::ceil,
-      fs::round, fs::add, fs::sub, fs::mul, fs::div, fs::floor_divide, fs::remainder, fs::pow, fs::minimum, fs::maximum,
-      fs::eq, fs::ne, fs::lt, fs::le, fs::gt, fs::ge, fs::logical_and, fs::logical_or, fs::logical_xor, fs::logical_not,
-      fs::isnan, fs::isinf, fs::isfinite, fs::bitwise_and, fs::bitwise_or, fs::bitwise_xor, fs::bitwise_not,
-      fs::bitwise_left_shift, fs::bitwise_right_shift, fs::where, fs::masked_fill, fs::clamp, fs::cast<fs::f16>,
-      fs::reshape<-1, 2>, fs::flatten<>, fs::unflatten<-1, 2, -1>, fs::squeeze<0>, fs::unsqueeze<1>, fs::permute<1, 0>,
-      fs::transpose<0, -1>, fs::flip<0>, fs::roll<0, 1>, fs::expand<3, -1, -1>, fs::repeat<2, 1, 3>,
-      fs::repeat_interleave<0, 2>, fs::meshgrid, fs::pad<1, 2>, fs::reflection_pad<1, 1>, fs::replication_pad<1, 1>,
-      fs::circular_pad<1, 1>, fs::pixel_shuffle<2>, fs::pixel_unshuffle<2>, fs::concat<0>, fs::stack<0>,
-      fs::split<0, 2>, fs::chunk<0, 2>, fs::unbind<0>, fs::slice<-1, 1>, fs::narrow<-1, 1, 2>, fs::select<0, 1>,
-      fs::gather<0>, fs::index_select<0>, fs::scatter<0>, fs::index_add<0>, fs::masked_select, fs::embedding,
-      fs::arange<4>, fs::one_hot<4>, fs::nonzero, fs::sum<-1>, fs::prod<-1>, fs::mean<-1>, fs::var<-1>, fs::stddev<-1>,
-      fs::logsumexp<-1>, fs::vector_norm<-1>, fs::amax<-1>, fs::amin<-1>, fs::reduce_any<-1>, fs::reduce_all<-1>,
-      fs::argmax<-1>, fs::argmin<-1>, fs::softmax<0>, fs::log_softmax<0>, fs::normalize<0>, fs::cosine_similarity<0>,
-      fs::cumsum<0>, fs::cumprod<0>, fs::glu<0>, fs::sort<0>, fs::argsort<0>, fs::topk<2>, fs::multinomial<2>, fs::tril,
-      fs::triu, fs::matmul, fs::bmm, fs::outer, fs::linear, fs::einsum<"ij,jk->ik">, fs::conv<>, fs::conv_transpose<>,
-      fs::max_pool<pair>, fs::avg_pool<pair>, fs::adaptive_avg_pool<2, 2>, fs::adaptive_max_pool<2, 2>,
-      fs::interpolate<3, 3>, fs::interpolate_by<2>, fs::unfold<pair>, fs::fold<pair, 3, 3>, fs::grid_sample, fs::nms,
-      fs::stft<4, 2>, fs::batch_norm, fs::instance_norm, fs::group_norm<2>, fs::layer_norm<4>, fs::rms_norm<4>,
-      fs::scaled_dot_product_attention, fs::rotary_embedding, fs::lstm<4, 4>, fs::gru<4, 4>, fs::cross_entropy,
-      fs::nll_loss, fs::mse_loss, fs::l1_loss, fs::smooth_l1_loss, fs::huber_loss, fs::kl_div, fs::binary_cross_entropy,
-      fs::binary_cross_entropy_with_logits, fs::new_zeros<B, 2>, fs::new_ones<B, 2>, fs::new_full<B, 2>,
-      fs::new_arange<4>, fs::zeros_like, fs::ones_like, fs::full_like, fs::rand_like, fs::randn_like,
-      fs::name_dim<0, B>);
+  std::vector<compared_op> rows;
+  support::for_every_op([&](auto op) { rows.push_back(row_of(op)); });
+  return rows;
 }
 
 std::string spelled(const plain_answer& answer) {
@@ -168,9 +140,9 @@ TEST_CASE("the shortcut for plain tensors agrees with the general call, for ever
     if (op.shortcut != nullptr && compare_on(op, samples, static_cast<std::uint32_t>(untried.size())) == 0)
       never_answered += op.name + ' ';
   }
-  for (const std::string& name : untried) FAIL_CHECK("every_op lacks " << name);
+  for (const std::string& name : untried) FAIL_CHECK("no list of tags has " << name);
   // These give a range or a `?`, or take a tensor of rank 0, all of which the shortcut leaves to the general call.
-  CHECK(never_answered == "arange nms new_full new_arange full_like ");
+  CHECK(never_answered == "new_full new_arange full_like arange nms ");
 }
 
 template <class Op, class... Operands>

@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "foreshape/backends/cpu/backend.hpp"
+#include "foreshape/backends/cpu/workspace.hpp"
 
 namespace foreshape::detail::cpu {
 
@@ -24,14 +25,14 @@ struct view {
   Element* data = nullptr;
   numbers sizes;
 
-  [[nodiscard]] index rank() const { return static_cast<index>(sizes.size()); }
+  [[nodiscard]] constexpr index rank() const { return static_cast<index>(sizes.size()); }
 
   /// A negative axis counts from the end.
-  [[nodiscard]] index size(index axis) const {
+  [[nodiscard]] constexpr index size(index axis) const {
     return sizes[static_cast<std::size_t>(axis < 0 ? axis + rank() : axis)];
   }
 
-  [[nodiscard]] index count() const {
+  [[nodiscard]] constexpr index count() const {
     std::size_t product = 1;
     for (const std::int64_t size : sizes) product *= static_cast<std::size_t>(size);
     return static_cast<index>(product);
@@ -70,7 +71,7 @@ using result_element = typename result_data<Call>::value_type;
 /// The result of a call, with elements that are not set yet.
 template <class Call>
 result_data<Call> result_for(const Call& call) {
-  return result_data<Call>(call.sizes());
+  return new_result<result_element<Call>>(call, 0, call.sizes());
 }
 
 /// A result that shares the elements of `operand` from `offset` on. It allocates nothing.

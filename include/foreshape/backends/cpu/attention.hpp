@@ -17,7 +17,7 @@ template <kernels::row_count Rows, class T, class Mask>
   per_axis mask_sizes = mask.sizes;
   if (mask.rank() < 2) mask_sizes = {1, mask.count()};
   const auto drop = [](kernels::wide<T>*, index) {};
-  const working_space space(kernels::attention_scratch<T>(sizes));
+  const working_space space({}, kernels::attention_scratch<T>(sizes));
   using operand = kernels::operand<T>;
   kernels::attention<Rows>(sizes, per_axis(to.sizes).without_last(2), to.data, operand{query.data, query.sizes},
                            operand{key.data, key.sizes}, operand{value.data, value.sizes},

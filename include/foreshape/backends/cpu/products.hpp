@@ -9,12 +9,6 @@
 namespace foreshape::detail {
 namespace cpu {
 
-/// The scratch space of one call of a kernel.
-struct working_space : scratch<std::byte> {
-  using scratch::scratch;
-  operator kernels::scratch_space() const { return {data()}; }
-};
-
 template <extent Size>
 inline constexpr bool is_one = std::is_same_v<dim_list<Size>, dim_list<1>>;
 
@@ -32,8 +26,8 @@ template <kernels::row_count Rows, class T>
 [[gnu::noinline]] void linear_views(T* to, view<const T> x, view<const T> weight, kernels::strand<T> bias) {
   const view<const T> rows{x.data, x.sizes.first(x.sizes.size() - 1)};
   const kernels::product_sizes sizes{rows.count(), weight.rank() == 1 ? 1 : weight.size(0), x.size(-1)};
-  const working_space space(Rows == kernels::row_count::one ? 0
-                                                            : kernels::product_scratch<kernels::sum_type<T>>(sizes));
+  const working_space space(
+      {}, Rows == kernels::row_count::one ? 0 : kernels::product_scratch<kernels::sum_type<T>>(sizes));
   kernels::linear<Rows>(sizes, to, x.data, weight.data, bias, space);
 }
 
@@ -47,7 +41,7 @@ template <class T>
   // Where one matrix serves the whole batch, that is one product with more rows.
   const bool is_shared = right_batch.product() == 1;
   if (is_shared) sizes.rows *= std::exchange(batch, {}).product();
-  const working_space space(kernels::product_scratch<kernels::sum_type<T>>(sizes));
+  const working_space space({}, kernels::product_scratch<kernels::sum_type<T>>(sizes));
   kernels::matmul(sizes, batch, to.data, kernels::operand<T>{left.data, is_shared ? batch : left_batch},
                   kernels::operand<T>{right.data, is_shared ? batch : right_batch}, space);
 }

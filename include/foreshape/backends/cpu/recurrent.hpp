@@ -29,7 +29,7 @@ template <kernels::cell_kind Kind, class T>
     const T* const* const own = weights.data() + cell * each;
     return kernels::cell_weights<T>{own[0], own[1], each == 4 ? own[2] : nullptr, each == 4 ? own[3] : nullptr};
   };
-  const working_space space(kernels::recurrent_scratch<Kind, T>(sizes));
+  const working_space space({}, kernels::recurrent_scratch<Kind, T>(sizes));
   kernels::recurrent<Kind>(sizes, to, x.data, weights_of, states, space);
 }
 

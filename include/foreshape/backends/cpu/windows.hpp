@@ -38,7 +38,7 @@ template <class T>
                                   weight.size(0) / options.groups,
                                   sliding_of(options, weight.sizes.size() - 2, x.sizes, to.sizes, weight.sizes)};
   if (to.count() == 0) return;
-  const working_space space(kernels::conv_scratch<T>(sizes));
+  const working_space space({}, kernels::conv_scratch<T>(sizes));
   kernels::conv(sizes, to.data, x.data, weight.data, bias, space);
 }
 
@@ -49,7 +49,7 @@ template <class T>
                                   weight.size(0) / options.groups, weight.size(1),
                                   sliding_of(options, weight.sizes.size() - 2, to.sizes, x.sizes, weight.sizes)};
   if (to.count() == 0) return;
-  const working_space space(kernels::conv_transpose_scratch<T>(sizes));
+  const working_space space({}, kernels::conv_transpose_scratch<T>(sizes));
   kernels::conv_transpose(sizes, to.data, x.data, weight.data, bias, space);
 }
 
@@ -69,7 +69,7 @@ template <class T>
 [[gnu::noinline]] void max_pool_views(const window& options, view<T> to, view<const T> x) {
   if (to.count() == 0) return;
   const pooling sizes = pool_of(options, 0, x.sizes, to.sizes);
-  const working_space space(kernels::max_pool_scratch<T>(sizes.slide));
+  const working_space space({}, kernels::max_pool_scratch<T>(sizes.slide));
   kernels::max_pool(sizes.slide, sizes.channels, to.data, x.data, space);
 }
 

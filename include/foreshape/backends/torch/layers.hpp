@@ -2,6 +2,8 @@
 
 // The kernels of products, norms, recurrent layers and the Fourier transform.
 
+#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -19,6 +21,17 @@ namespace aten {
 
 inline at::IntArrayRef normalized_sizes(at::IntArrayRef sizes, const maybe_tensor& weight) {
   return sizes.empty() && weight ? weight->sizes() : sizes;
+}
+
+/// libtorch wants all the parameters of a norm to have one dtype. Beside a 16-bit input, only some may be `f32`.
+template <std::size_t Count>
+std::array<maybe_tensor, Count> of_one_dtype(std::array<maybe_tensor, Count> parameters) {
+  const auto is_f32 = [](const maybe_tensor& given) { return given && given->scalar_type() == at::kFloat; };
+  if (std::none_of(parameters.begin(), parameters.end(), is_f32)) return parameters;
+  for (maybe_tensor& given : parameters) {
+    if (given) given = as_dtype(*given, at::kFloat);
+  }
+  return parameters;
 }
 
 /// An LSTM, which has two states, or a GRU, which has one. `operands` are the states and then the weights.
@@ -72,35 +85,47 @@ inline constexpr auto builtin_kernel<torch_backend, tags::linear> =
 
 template <>
 inline constexpr auto builtin_kernel<torch_backend, tags::einsum> =
-    [](const auto& call, text_view equation, const auto&... inputs) {
+    [](const auto&, text_view equation, const auto&... inputs) {
+      const auto operands = aten::listed(inputs...);
       // libtorch sums integers as `i64`.
-      return aten::as_dtype(at::einsum({equation.data(), equation.size()}, aten::listed(inputs...)),
-                            aten::scalar_type_of(call.result_dtype));
+      return aten::as_dtype(at::einsum({equation.data(), equation.size()}, operands), operands[0].scalar_type());
     };
 
 template <>
 inline constexpr auto builtin_kernel<torch_backend, tags::batch_norm> = aten::plain(
     [](const at::Tensor& x, const aten::maybe_tensor& running_mean, const aten::maybe_tensor& variance,
        const aten::maybe_tensor& weight, const aten::maybe_tensor& bias, bool training, double momentum, double eps) {
-      return at::batch_norm(x, weight, bias, running_mean, variance, training || !running_mean, momentum, eps,
-                            at::globalContext().userEnabledCuDNN());
+      const auto [center, spread, scale, shift] = aten::of_one_dtype<4>({running_mean, variance, weight, bias});
+      at::Tensor result = at::batch_norm(x, scale, shift, center, spread, training || !running_mean, momentum, eps,
+                                         at::globalContext().userEnabledCuDNN());
+      // Training updates the statistics in place, and a converted one is a copy.
+      if (training && center && !center->is_same(*running_mean)) running_mean->copy_(*center);
+      if (training && spread && !spread->is_same(*variance)) variance->copy_(*spread);
+      return result;
     });
 
 template <>
 inline constexpr auto builtin_kernel<torch_backend, tags::instance_norm> =
     aten::plain([](const at::Tensor& x, const aten::maybe_tensor& weight, const aten::maybe_tensor& bias, double eps) {
-      return at::instance_norm(x, weight, bias, {}, {}, true, 0, eps, at::globalContext().userEnabledCuDNN());
+      const auto [scale, shift] = aten::of_one_dtype<2>({weight, bias});
+      return at::instance_norm(x, scale, shift, {}, {}, true, 0, eps, at::globalContext().userEnabledCuDNN());
     });
 
 template <>
-inline constexpr auto builtin_kernel<torch_backend, tags::group_norm> = aten::plain(
-    [](std::int64_t groups, const at::Tensor& x, const aten::maybe_tensor& weight, const aten::maybe_tensor& bias,
-       double eps) { return at::group_norm(x, groups, weight, bias, eps); });
+inline constexpr auto builtin_kernel<torch_backend, tags::group_norm> =
+    aten::plain([](std::int64_t groups, const at::Tensor& x, const aten::maybe_tensor& weight,
+                   const aten::maybe_tensor& bias, double eps) {
+      const auto [scale, shift] = aten::of_one_dtype<2>({weight, bias});
+      return at::group_norm(x, groups, scale, shift, eps);
+    });
 
 template <>
-inline constexpr auto builtin_kernel<torch_backend, tags::layer_norm> = aten::plain(
-    [](at::IntArrayRef sizes, const at::Tensor& x, const aten::maybe_tensor& weight, const aten::maybe_tensor& bias,
-       double eps) { return at::layer_norm(x, aten::normalized_sizes(sizes, weight), weight, bias, eps); });
+inline constexpr auto builtin_kernel<torch_backend, tags::layer_norm> =
+    aten::plain([](at::IntArrayRef sizes, const at::Tensor& x, const aten::maybe_tensor& weight,
+                   const aten::maybe_tensor& bias, double eps) {
+      const auto [scale, shift] = aten::of_one_dtype<2>({weight, bias});
+      return at::layer_norm(x, aten::normalized_sizes(sizes, weight), scale, shift, eps);
+    });
 
 template <>
 inline constexpr auto builtin_kernel<torch_backend, tags::rms_norm> = aten::plain(
