@@ -2,6 +2,7 @@
 
 // The ai.onnx.ml domain. Where its specification leaves a shape open, the shape is the one that ONNX Runtime gives.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
@@ -9,6 +10,7 @@
 
 #include "foreshape/onnx/op_call.hpp"
 #include "foreshape/onnx/ops/unary.hpp"
+#include "foreshape/rules/index_check.hpp"
 #include "foreshape/rules/operand_shape.hpp"
 
 namespace foreshape::detail::onnx {
@@ -52,18 +54,31 @@ inline void infer_normalizer(op_call& call) {
   call.set_output({dtype::f32, call.input(0).dims});
 }
 
-inline void infer_scaler(op_call& call) {
+/// An attribute with `count` items gives one to each feature, unless its one item serves all.
+inline void check_per_feature(op_call& call, std::size_t count, const char* need) {
   const tensor_info& x = call.input(0);
-  const std::int64_t count = float_count(call, "scale");
-  if (count > 1 && x.rank() > 0) {
-    call.check.equal(x.dims[x.rank() == 1 ? 0 : 1], count, "there must be one scale, or one for each feature");
-  }
-  call.set_output({dtype::f32, x.dims});
+  if (count > 1 && x.rank() > 0)
+    call.check.equal(x.dims[x.rank() == 1 ? 0 : 1], static_cast<std::int64_t>(count), need);
+}
+
+inline void infer_scaler(op_call& call) {
+  check_per_feature(call, call.floats_attribute("scale").size(), "there must be one scale, or one for each feature");
+  check_per_feature(call, call.floats_attribute("offset").size(), "there must be one offset, or one for each feature");
+  call.set_output({dtype::f32, call.input(0).dims});
+}
+
+inline void infer_imputer(op_call& call) {
+  const char* const need = "there must be one imputed value, or one for each feature";
+  check_per_feature(call, call.floats_attribute("imputed_value_floats").size(), need);
+  check_per_feature(call, call.ints_attribute("imputed_value_int64s").size(), need);
+  infer_unary(call);
 }
 
 inline void infer_array_feature_extractor(op_call& call) {
   tensor_info result{call.input(0).type, call.input(0).dims};
   if (rules::has_rank_at_least(call.check, result.dims, 1, "the input", 0)) {
+    rules::require_indices(call.check, call.input(1), {&result.dims.back(), 1}, result.rank() - 1,
+                           rules::negative_indices::refused);
     if (result.rank() == 1) result.dims.insert(0, 1);
     result.dims.back() = call.input(1).dims.element_count();
   }
@@ -151,22 +166,49 @@ inline void infer_linear_classifier(op_call& call) {
   count_linear_model(call);
   const typed_list labels = first_list(call, {"classlabels_strings", "classlabels_ints"});
   const std::int64_t intercepts = float_count(call, "intercepts");
-  if (intercepts > 0) check_coefficients(call, intercepts);
+  if (intercepts > 0) {
+    check_coefficients(call, intercepts);
+  } else {
+    call.check.divisible(float_count(call, "coefficients"), samples_and_features(call)[1],
+                         "there must be one coefficient for each feature and output");
+  }
   // One decision function gives a score to each of two classes.
   const bool per_label = intercepts == 0 || (intercepts == 1 && labels.length == 2);
   set_classification(call, labels, per_label ? labels.length : dimension(intercepts));
+}
+
+/// Without support `vectors`, an SVM is a linear model with `outputs`.
+inline void check_svm_width(op_call& call, const dimension& vectors, const dimension& outputs) {
+  if (vectors == 0 && call.has_attribute("coefficients")) return check_coefficients(call, outputs);
+  call.check.equal(samples_and_features(call)[1] * vectors, vectors == 0 ? 0 : float_count(call, "support_vectors"),
+                   "each support vector must have a value for each feature");
+}
+
+/// ONNX Runtime takes a vector for one feature here, and checks the features of leaves too.
+inline void check_tree_width(op_call& call) {
+  const array_view<std::int64_t> features = call.ints_attribute("nodes_featureids");
+  if (features.empty()) return;
+  const dimension width = call.input(0).rank() == 1 ? dimension(1) : samples_and_features(call)[1];
+  call.check.at_most(dimension(*std::ranges::max_element(features)) + 1, width,
+                     "the input must have a column for each feature that the trees read");
 }
 
 inline void infer_svm_classifier(op_call& call) {
   count_linear_model(call);
   const typed_list labels = first_list(call, {"classlabels_strings", "classlabels_ints"});
   const dimension& classes = labels.length;
+  dimension vectors = 0;
+  for (const std::int64_t count : call.ints_attribute("vectors_per_class")) {
+    vectors = vectors + count;
+  }
+  check_svm_width(call, vectors, classes);
   // Without probabilities, support vectors give a score to each pair of classes, and two to a single pair.
   const bool per_pair = float_count(call, "support_vectors") > 0 && float_count(call, "prob_a") == 0;
   set_classification(call, labels, per_pair ? max(classes * (classes - 1) / 2, 2) : dimension(classes));
 }
 
 inline void infer_tree_ensemble_classifier(op_call& call) {
+  check_tree_width(call);
   const typed_list labels = first_list(call, {"classlabels_strings", "classlabels_int64s"});
   set_classification(call, labels, labels.length);
 }
@@ -180,10 +222,12 @@ inline void infer_linear_regressor(op_call& call) {
 
 inline void infer_svm_regressor(op_call& call) {
   count_linear_model(call);
+  check_svm_width(call, call.int_attribute("n_supports", 0), 1);
   call.set_output({dtype::f32, {samples_and_features(call)[0], 1}});
 }
 
 inline void infer_tree_regression(op_call& call) {
+  check_tree_width(call);
   const dtype type = call.op() == "TreeEnsemble" ? call.input(0).type : dtype::f32;
   dimension targets = dimension::unknown();
   if (call.has_attribute("n_targets")) targets = call.int_attribute("n_targets");
@@ -203,7 +247,7 @@ inline constexpr adapter ml_adapters[] = {
     {"CategoryMapper", infer_category_mapper, ml_domain},
     {"DictVectorizer", infer_dict_vectorizer, ml_domain},
     {"FeatureVectorizer", infer_feature_vectorizer, ml_domain},
-    {"Imputer", infer_unary, ml_domain},
+    {"Imputer", infer_imputer, ml_domain},
     {"LabelEncoder", infer_label_encoder, ml_domain},
     {"LinearClassifier", infer_linear_classifier, ml_domain},
     {"LinearRegressor", infer_linear_regressor, ml_domain},
