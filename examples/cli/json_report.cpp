@@ -115,6 +115,7 @@ void add_values(json& document, const onnx::report& found) {
 void add_findings(json& document, const onnx::report& found) {
   for (const onnx::node_condition& next : found.conditions) {
     document["conditions"].push_back({{"node", next.node}, {"expr", found.to_python(next.claim)}});
+    if (!next.why_unchecked.empty()) document["conditions"].back()["why_unchecked"] = next.why_unchecked;
   }
   for (const onnx::node_error& fault : found.errors) {
     document["errors"].push_back({{"node", fault.node},

@@ -117,7 +117,11 @@ void print_summary(std::ostream& out, const onnx::report& found, bool lists_all)
   std::vector<row> conditions;
   conditions.reserve(found.conditions.size());
   for (const onnx::node_condition& next : found.conditions) {
-    conditions.push_back({to_string(next.claim), "from " + next.node});
+    if (next.why_unchecked.empty()) {
+      conditions.push_back({to_string(next.claim), "from " + next.node});
+    } else {
+      conditions.push_back({"not checked", "from " + next.node + ": " + next.why_unchecked});
+    }
   }
   print_section(out, "conditions", conditions);
   print_section(out, "sizes that work", rows_of(summarize_sizes(found)));

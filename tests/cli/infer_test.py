@@ -49,6 +49,14 @@ class InferTest(unittest.TestCase):
                          {"dtype": "f32", "shape": ["batch", "(height // 4) * (width // 4)", 8]})
         self.assertIn({"node": "patch", "expr": "height >= 4"}, answer["conditions"])
 
+    def test_a_skipped_check_is_an_open_condition(self) -> None:
+        model = self.make_model(b"input x: f32[_unchecked]\nfused: y = my.Fused(x)\noutput y")
+        reason = "the op my.Fused is unknown, so its results are not inferred"
+        answer = json.loads(infer(model, "--json").stdout)
+        self.assertEqual(answer["conditions"], [{"node": "fused", "expr": "_unchecked", "why_unchecked": reason}])
+        self.assertNotIn("_unchecked", answer["symbols"])
+        self.assertIn(f"not checked  from fused: {reason}", infer(model).stdout)
+
     def test_other_sizes_can_be_tried(self) -> None:
         answer = json.loads(infer("--dim", "batch=0..8", "--dim", "height=9", DEMO, "--json").stdout)
         self.assertEqual(answer["values"]["patches"]["shape"], ["batch", 8, 2, "width // 4"])

@@ -18,6 +18,7 @@ fs::tensor_info tensor_from(const char* written) {
 fs::onnx::report odd_report() {
   const fs::dimension length = fs::dimension::named("it's \"n\"", 0);
   const fs::dimension found_count = fs::dimension::named("_7", 0);
+  const fs::dimension unknown = fs::dimension::unknown();
   fs::onnx::report found;
   found.inputs = {{std::string("a\"b\\c\n*/\0001?\?/", 13), value_kind::tensor, {fs::dtype::f32, {length}}},
                   {"class", value_kind::sequence, tensor_from("f32[?,3]")},
@@ -31,7 +32,8 @@ fs::onnx::report odd_report() {
                    {{"shape", value_kind::tensor, tensor_from("i64[2]{4,5}")}},
                    {{"declared", value_kind::tensor, tensor_from("f32[boxes,4]"), true}}};
   found.conditions = {{"*/ \"x\"\n", {fs::relation::at_most, length, 8, "", {}}},
-                      {"on data", {fs::relation::at_most, 1, found_count, "", {}}}};
+                      {"on data", {fs::relation::at_most, 1, found_count, "", {}}},
+                      {"skipped", {fs::relation::equal, unknown, unknown, "", {}}, "the op a\nb\\ is unknown"}};
   return found;
 }
 

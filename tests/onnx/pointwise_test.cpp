@@ -88,7 +88,8 @@ TEST_CASE("ONNX binary ops compute contents") {
   check_nodes(adapters::binary_adapters, {
       {"Add(i64[2,1]{T,1}, i64[2]{1,?})", "i64[2,2]{T+1,?,2,?}"},
       {"Div(i64[4]{T,-7,-T,6*T}, i64[]{2})", "i64[4]{T/2,-3,-(T/2),3*T}"},
-      {"Div(i64[2]{B*T,1}, i64[2]{T,0})", "i64[2]{B,?}"},
+      {"Div(i64[2]{B*T,1}, i64[2]{T,?})", "i64[2]{B,?}"},
+      {"Div(i64[2], i64[2]{T,0})", "ValueError: the divisor must not be 0"},
       {"Mod(i64[2]{-7,T}, i64[]{3})", "i64[2]{2,T%3}"},
       {"Mod<fmod=1>(i64[1]{-7}, i64[]{3})", "i64[1]{-1}"},
       {"Pow(i64[3]{T,2,3}, f32[3]{2,10,40})", "i64[3]{T*T,1024,?}"},

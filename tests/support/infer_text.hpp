@@ -16,7 +16,7 @@ inline foreshape::onnx::report infer_text(std::string_view source, const foresha
 }
 
 /// A report on one line: its errors if it has any, and otherwise as in "f32[B,2], i64[1]{B} if B >= 2". Each size that
-/// depends on data is `_`.
+/// depends on data is `_`. What was not checked is left to `unchecked`.
 inline std::string summary(const foreshape::onnx::report& found) {
   std::string line;
   for (const foreshape::onnx::node_error& fault : found.errors) {
@@ -34,6 +34,7 @@ inline std::string summary(const foreshape::onnx::report& found) {
   }
   const char* separator = " if ";
   for (const foreshape::onnx::node_condition& next : found.conditions) {
+    if (!next.why_unchecked.empty()) continue;
     line += separator + found.to_python(next.claim);
     separator = " and ";
   }
@@ -42,6 +43,15 @@ inline std::string summary(const foreshape::onnx::report& found) {
 
 inline std::string summary(std::string_view source, const foreshape::onnx::options& chosen = {}) {
   return summary(infer_text(source, chosen));
+}
+
+/// The checks that were not made, one a line.
+inline std::string unchecked(const foreshape::onnx::report& found) {
+  std::string lines;
+  for (const foreshape::onnx::node_condition& next : found.conditions) {
+    if (!next.why_unchecked.empty()) lines += (lines.empty() ? "" : "\n") + next.node + ": " + next.why_unchecked;
+  }
+  return lines;
 }
 
 /// The warnings of a report, one a line.

@@ -26,7 +26,7 @@ class contract_writer {
       if (written.insert(output.name).second) add_output(output);
     }
     for (const foreshape::onnx::node_condition& next : found.conditions) {
-      add_condition(next.node, next.claim);
+      add_condition(next);
     }
   }
 
@@ -71,11 +71,21 @@ class contract_writer {
              output.is_declared ? "  // not proved: the model file declares it" : "");
   }
 
-  /// One about a size that depends on the data is left out, since no shape of an input could meet or break it.
-  void add_condition(const std::string& node, const condition& claim) {
-    if (claim.is_opaque() || uses_made_up_name(claim.left) || uses_made_up_name(claim.right)) return;
-    add_line("condition", {node, to_string(claim.left), relation_words[static_cast<std::size_t>(claim.demands)],
+  void add_condition(const foreshape::onnx::node_condition& asked) {
+    const condition& claim = asked.claim;
+    if (claim.is_opaque()) return add_open_condition(asked.node, asked.why_unchecked);
+    if (uses_made_up_name(claim.left) || uses_made_up_name(claim.right)) {
+      return add_open_condition(asked.node, "it needs a size that does not follow from the shapes of the inputs");
+    }
+    add_line("condition", {asked.node, to_string(claim.left), relation_words[static_cast<std::size_t>(claim.demands)],
                            to_string(claim.right)});
+  }
+
+  /// A condition that no call settles. Each lengthens the type of every result, so only the first few are written.
+  void add_open_condition(const std::string& node, const std::string& reason) {
+    constexpr std::size_t most_written = 4;
+    if (open_nodes_.size() == most_written || !open_nodes_.insert(node).second) return;
+    add_line("condition", {node, "?", "==", "?"}, "  // not checked: " + cpp_literal(reason));
   }
 
   [[nodiscard]] bool follows_from_inputs(const dimension& size) const {
@@ -85,6 +95,7 @@ class contract_writer {
   }
 
   dynamic_array<name_token> input_names_;
+  std::set<std::string> open_nodes_;
   std::string lines_;
 };
 

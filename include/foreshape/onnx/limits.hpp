@@ -35,6 +35,9 @@ inline constexpr std::size_t max_stored_floats = 64;
 /// So is an operand of a quantized op with more elements, whatever its dtype.
 inline constexpr std::size_t max_stored_weights = 8;
 
+/// The range of a stored tensor of indices is worked out up to this many elements.
+inline constexpr std::size_t max_scanned_indices = 65'536;
+
 /// The most trips of a loop that are followed one by one.
 inline constexpr std::int64_t max_unrolled_trips = 64;
 

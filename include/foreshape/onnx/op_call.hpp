@@ -255,6 +255,12 @@ class op_call {
     warning_ = format_message(pattern, parts);
   }
 
+  /// Says that a check of the node cannot be made, which leaves the model an open condition. `reason` is a literal.
+  void leave_unchecked(std::string_view reason) { why_unchecked_ = reason; }
+
+  /// Empty if the adapter made all its checks.
+  [[nodiscard]] std::string_view why_unchecked() const { return why_unchecked_; }
+
   /// Runs the adapter `infer` of a standard op on this node, as if it had `opset`, and `operands` for its inputs.
   void infer_as(void (*infer)(op_call&), std::int64_t opset, array_view<const tensor_info*> operands) {
     const array_view<const tensor_info*> own_inputs = std::exchange(inputs_, operands);
@@ -308,6 +314,7 @@ class op_call {
   std::size_t output_count_;
   std::size_t needed_input_ = no_input;
   text warning_;
+  std::string_view why_unchecked_;
 };
 
 /// The domain of the classical machine learning ops.

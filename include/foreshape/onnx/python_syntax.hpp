@@ -29,10 +29,11 @@ inline bool is_python_letter(char32_t code) {
 /// `name` if Python takes it as a variable, and otherwise something like it that Python does.
 inline std::string python_identifier(std::string_view name) {
   static constexpr std::string_view reserved[] = {
-      "False", "None",   "True", "and",    "as",       "assert",  "async", "await",     "break",     "class",
-      "def",   "del",    "elif", "else",   "except",   "finally", "for",   "from",      "global",    "if",
-      "in",    "import", "is",   "lambda", "nonlocal", "not",     "or",    "pass",      "raise",     "return",
-      "try",   "while",  "with", "yield",  "continue", "min",     "max",   "broadcast", "__debug__", "__builtins__"};
+      "False",  "None",      "True",      "and",          "as",        "assert", "async",    "await",    "break",
+      "class",  "def",       "del",       "elif",         "else",      "except", "finally",  "for",      "from",
+      "global", "if",        "in",        "import",       "is",        "lambda", "nonlocal", "not",      "or",
+      "pass",   "raise",     "return",    "try",          "while",     "with",   "yield",    "continue", "min",
+      "max",    "broadcast", "__debug__", "__builtins__", "_unchecked"};
   std::string identifier(name.empty() || is_digit(name[0]) ? "dim_" : "");
   for (std::string_view rest = name; !rest.empty();) {
     const utf8_character next = take_character(rest);
@@ -56,8 +57,8 @@ class python_printer {
   /// `size` must not be `?`.
   std::string print(const dimension& size) { return expression(size).code; }
 
-  /// `claim` must not be opaque.
   std::string print(const condition& claim) {
+    if (claim.is_opaque()) return "_unchecked";
     const std::string left = print(claim.left);
     const std::string right = print(claim.right);
     switch (claim.demands) {

@@ -54,6 +54,8 @@ struct symbol {
 struct node_condition {
   std::string node;
   condition claim;
+  /// Empty unless it stands for checks that inference could not make. `claim` is then opaque, and no size settles it.
+  std::string why_unchecked{};
 
   /// The named dims that it is about.
   [[nodiscard]] std::set<std::string> names() const {
@@ -99,7 +101,7 @@ struct report {
 
   /// A dim that is not `?` as a Python expression, such as "(height + 1) // 2".
   [[nodiscard]] std::string to_python(const dimension& size) const { return printer().print(size); }
-  /// A condition as a Python expression, such as "past + seq <= 512".
+  /// A condition as a Python expression, such as "past + seq <= 512". An opaque one is the variable `_unchecked`.
   [[nodiscard]] std::string to_python(const condition& claim) const { return printer().print(claim); }
 
   /// The sizes of the symbol `name` that meet the conditions on it alone. The set is not known if there is no such

@@ -163,6 +163,7 @@ inline bool check_signature(const parsed_signature& expected, op_call& call) {
   if ((inputs.is_shorter_than(call.input_count()) || outputs.is_shorter_than(call.output_count())) &&
       (call.domain() == microsoft_domain || is_open_opset(call))) {
     call.warn("it has more inputs or outputs than any known version of the op, so its results are not inferred");
+    call.leave_unchecked("it has more inputs or outputs than any known version of the op");
     return false;
   }
   if (!inputs.admits(call.check, call.input_count(), "input") ||

@@ -132,6 +132,12 @@ class value_call : public op_call {
                                       {name, result.error->node, to_string(result.error->reason)}));
   }
 
+  /// Leaves the node unchecked unless `claim`, of a body that need not run, holds whenever `running` does.
+  void check_if_run(const rule_context& running, const condition& claim) {
+    if (running.failed() || running.proves(claim.demands, claim.left, claim.right)) return;
+    leave_unchecked("a body that need not run has conditions of its own");
+  }
+
   /// Replaces each `?` in a tensor's shape or a sequence's length by a name, so that its uses are known to be equal.
   abstract with_named_sizes(abstract result) {
     for (dimension& size : parts_of(result).info.dims) {

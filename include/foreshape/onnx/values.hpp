@@ -6,6 +6,7 @@
 // that all but the last have. An optional is `none`, its element, or a dynamic tuple if it may be either. A map is
 // `any`.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <optional>
@@ -39,6 +40,18 @@ inline abstract uniform_sequence(abstract item, dimension length) {
   abstract result(abstract_parts{abstract_kind::dynamic_list, {item.info().type, {moved(length)}}});
   parts_of(result).items.push_back(moved(item));
   return result;
+}
+
+/// Whether the elements of `value` are known to follow from sizes and constants alone.
+inline bool follows_from_sizes(const abstract& value) {
+  const tensor_info& info = value.info();
+  const auto is_unknown = [](const element& item) { return item.is_unknown(); };
+  return !info.range.values.empty() || (info.has_contents && std::ranges::none_of(info.elements, is_unknown));
+}
+
+/// For a value that changes from trip to trip: of its element range, keeps only that it is no data.
+inline void blur_range(abstract& value) {
+  if (!value.info().has_contents && !value.info().range.values.empty()) parts_of(value).info.range.lose();
 }
 
 inline abstract join_values(const abstract& left, const abstract& right);
@@ -113,7 +126,7 @@ inline abstract join_sequences(const abstract& left, const abstract& right) {
 /// Describes a value that is `left` or `right`. Unlike `join` it never refuses, and it keeps lengths and the one dtype
 /// that ONNX allows the two.
 inline abstract join_values(const abstract& left, const abstract& right) {
-  if (left == right) return left;
+  if (left == right && left.info().range.values.empty()) return left;
   if (left.kind() == abstract_kind::none) return is_undecided_optional(right) ? right : undecided_optional(right);
   if (right.kind() == abstract_kind::none) return join_values(right, left);
   if (is_undecided_optional(left) || is_undecided_optional(right)) {
@@ -123,7 +136,11 @@ inline abstract join_values(const abstract& left, const abstract& right) {
   if (is_sequence(left) && is_sequence(right)) return join_sequences(left, right);
   if (!left.is_tensor() || !right.is_tensor()) return {};
   const dtype type = left.info().type == right.info().type ? left.info().type : dtype::unknown;
-  return abstract(tensor_info{type, join_shapes(left.info().dims, right.info().dims)});
+  tensor_info joined{type, join_shapes(left.info().dims, right.info().dims)};
+  if (left == right) joined = left.info();
+  joined.range = {};
+  if (!joined.has_contents && follows_from_sizes(left) && follows_from_sizes(right)) joined.range.lose();
+  return abstract(moved(joined));
 }
 
 /// What a description takes to hold or to copy, in elements.

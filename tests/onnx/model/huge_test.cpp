@@ -79,8 +79,9 @@ TEST_CASE("A size that costs too much is unknown with a reason, and the rest is 
   CHECK(found.errors.empty());
   CHECK_THAT(found.outputs[1].why_unknown, Catch::Matchers::Matches(".*too costly.*"));
   CHECK(to_string(found.outputs[2].info.dims) == "[A*B,C]");
-  REQUIRE(found.warnings.size() == 1);
-  CHECK(found.warnings[0].message.starts_with("a check is too costly to work out"));
+  CHECK(support::unchecked(found).find("a check is too costly to work out") != std::string::npos);
+  CHECK(generate_header(found, "costly").find(R"("?", "==", "?"),  // not checked: "a check is too)") !=
+        std::string::npos);
 }
 
 std::string joining(int count) {

@@ -74,7 +74,7 @@ TEST_CASE("Rare ways to fail that long runs have found each break a condition") 
   }
 }
 
-TEST_CASE("A lookup whose bound is too costly to work out gives a warning, if no condition") {
+TEST_CASE("A lookup whose bound is too costly to work out leaves a condition all the same") {
   const auto model = foreshape::onnx::model::from_bytes(support::model_bytes(
       "input x: f32[A,B,C]\n input table: f32[1]\n weight zero: i64[]{0}\n weight one: i64[]{1}\n"
       "weight second: i64[1]{1}\n weight most: i64[1]{4}\n a = Shape<end=1>(x)\n next = Add(a, one)\n"

@@ -126,8 +126,17 @@ inline bool reads_unknown_size(const foreshape::onnx::model& source, const fores
 }
 
 inline bool admits_lost_check(const foreshape::onnx::report& named) {
-  return std::ranges::any_of(named.warnings,
-                             [](const auto& next) { return next.message.starts_with("a check is too costly"); });
+  return std::ranges::any_of(named.conditions, [](const auto& next) {
+    return next.why_unchecked.starts_with("a check is too costly") || next.why_unchecked.starts_with("its divisor") ||
+           next.why_unchecked.starts_with("its indices");
+  });
+}
+
+/// Whether a header of the model would call it unproven at every size.
+inline bool has_open_condition(const foreshape::onnx::report& named) {
+  using foreshape::detail::onnx::is_open;
+  return std::ranges::any_of(named.conditions,
+                             [](const auto& next) { return is_open(next.claim.left) || is_open(next.claim.right); });
 }
 
 /// Where `named`, the report of `source`, goes wrong at `sizes`. Empty if it does not.
@@ -138,12 +147,15 @@ inline std::string disagreement(const foreshape::onnx::model& source, const fore
   const bool is_refused = !named.errors.empty() || binding.breaks_a_condition(named);
   if (!numeric.errors.empty()) {
     ++counts.invalid_bindings;
-    // What a subgraph that may not run requires is no condition of the model.
+    // What a subgraph that may not run requires is only an open condition of the model.
     const std::string failure = numeric.errors[0].reason.message;
     const bool is_in_subgraph = failure.find("(in the ") != std::string::npos;
     const bool is_own_limit = failure.find("the rank is above the limit") != std::string::npos;
-    if (is_refused || is_in_subgraph || is_own_limit || admits_lost_check(named)) return "";
-    if (reads_unknown_size(source, named, numeric.errors[0].node)) return "";
+    if (is_refused || is_own_limit) return "";
+    if (has_open_condition(named) &&
+        (is_in_subgraph || admits_lost_check(named) || reads_unknown_size(source, named, numeric.errors[0].node))) {
+      return "";
+    }
     return "every condition holds, but " + failure + ", against " + summary(named);
   }
   ++counts.valid_bindings;

@@ -144,6 +144,11 @@ TEST_CASE("Any name in a generated header stays text") {
   CHECK(called(models::odd, "f32[9]", "[]", "none", "any").starts_with(R"(ValueError: node "*/ \"x\"\n" needs)"));
 }
 
+TEST_CASE("A check that the generator could not make stays open, even for numbers") {
+  const auto answer = models::odd.try_call(fs::parse("f32[3]"), fs::parse("[]"), fs::parse("none"), fs::parse("any"));
+  CHECK(fs::conditions(answer.value()).size() == 2);
+}
+
 struct long_formula_contract : fs::contract_format<1> {
   static constexpr line lines[] = {
       input("x", "f32[first_long_name,second_long_name]"),

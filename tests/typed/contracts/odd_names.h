@@ -18,6 +18,8 @@ struct odd_contract : foreshape::contract_format<1> {
       output("shape", "i64[2]"),
       output("declared", "f32[?,4]"),  // not proved: the model file declares it
       condition("*/ \"x\"\012", "'it\\x27s \"n\"'{0..}", "<=", "8"),
+      condition("on data", "?", "==", "?"),  // not checked: "it needs a size that does not follow from the shapes of the inputs"
+      condition("skipped", "?", "==", "?"),  // not checked: "the op a\012b\\ is unknown"
   };
 };
 

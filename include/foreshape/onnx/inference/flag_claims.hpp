@@ -8,14 +8,20 @@
 
 #include "foreshape/core/condition.hpp"
 #include "foreshape/graph/detail/pass.hpp"
+#include "foreshape/rules/contents/element_math.hpp"
 
 namespace foreshape::detail::onnx {
 
+/// The one element of `value`, if that is known.
+inline element sole_element(const abstract& value) {
+  const tensor_info& info = value.info();
+  if (!value.is_tensor() || !info.has_contents || info.dims.element_count() != 1) return {};
+  return info.at(0);
+}
+
 /// The one integer or bool in `value`, or `?`.
 inline dimension sole_integer(const abstract& value) {
-  const tensor_info& info = value.info();
-  if (!value.is_tensor() || !info.has_contents || info.dims.element_count() != 1) return dimension::unknown();
-  return info.at(0).as_dimension();
+  return sole_element(value).as_dimension();
 }
 
 /// For the bools that Ifs give, the conditions that all hold just when one is true.
@@ -71,8 +77,12 @@ class flag_reader {
     }
     if (inputs.size() != 2) return false;
     if (op == (truth ? "And" : "Or")) return read(inputs[0], truth) && read(inputs[1], truth);
-    const dimension left = sole_integer(pass_.described(inputs[0]));
-    const dimension right = sole_integer(pass_.described(inputs[1]));
+    // tf2onnx casts integers to floats to compare them.
+    const abstract& first = pass_.described(inputs[0]);
+    const element_math::fraction_pair sides =
+        element_math::comparable(first.info().type, sole_element(first), sole_element(pass_.described(inputs[1])));
+    const dimension& left = sides.left;
+    const dimension& right = sides.right;
     if (op == "Equal") return add(relation::equal, left, right, truth);
     if (op == "LessOrEqual" || op == "Greater") return add(relation::at_most, left, right, truth == (op != "Greater"));
     return (op == "GreaterOrEqual" || op == "Less") && add(relation::at_most, right, left, truth == (op != "Less"));

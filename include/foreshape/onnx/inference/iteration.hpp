@@ -4,6 +4,7 @@
 // every trip: a size that changes becomes a variable, whose growth is then summed over the trips, and a counter becomes
 // a formula of the trip.
 
+#include <algorithm>
 #include <cstddef>
 #include <functional>
 #include <optional>
@@ -106,7 +107,11 @@ class iteration {
   bool settle(const trip& infer_trip, bool surely_runs) {
     for (bool is_first = true;; is_first = false) {
       last_ = infer_trip(carried_);
-      if (!last_.succeeded) return call_.report(last_, "body", surely_runs && is_first), false;
+      if (!last_.succeeded) {
+        if (last_.error) call_.leave_unchecked("its body fails if it runs often enough");
+        call_.report(last_, "body", surely_runs && is_first);
+        return false;
+      }
       bool has_changed = false;
       for (std::size_t i = 0; i < carried_.size(); ++i) {
         std::optional<abstract> wider = counted(i);
@@ -119,6 +124,35 @@ class iteration {
     surely_runs_ = surely_runs;
     if (surely_runs) locals_.keep_outer_conditions(call_.check, last_);
     return !call_.check.failed();
+  }
+
+  /// Requires the body's other conditions of each of `trips`, which may be `?`. One that is a straight line in the
+  /// trip holds in all if it does in the first and the last.
+  void check_trips(const dimension& trips) const {
+    if (trips == 0) return;
+    rule_context running("", {.known = call_.check.conditions()});
+    if (!trips.is_unknown()) running.at_most(1, trips, "");
+    for (const condition& asked : last_.conditions) {
+      if (surely_runs_ && !locals_.occur_in(asked.left) && !locals_.occur_in(asked.right)) continue;
+      const condition claim{asked.demands, by_trip(asked.left), by_trip(asked.right), {}, {}};
+      const std::optional<condition_list> ends = formulas_.at_both_ends(claim, trips);
+      if (!ends) {
+        call_.leave_unchecked("a condition of its body changes from trip to trip");
+      } else if (surely_runs_) {
+        keep_conditions(call_.check, *ends);
+      } else {
+        for (const condition& end : *ends) call_.check_if_run(running, end);
+      }
+    }
+  }
+
+  /// An output of the body that the node stacks must have one shape in all trips.
+  void check_stacked(std::size_t position) const {
+    const tensor_info each = each_output(position);
+    const auto is_unknown = [](const dimension& size) { return size.is_unknown(); };
+    if (!each.has_rank() || std::ranges::any_of(each.dims, is_unknown)) {
+      call_.leave_unchecked("the results that it stacks may differ in shape from trip to trip");
+    }
   }
 
   /// A carried value after `trips`, which may be `?`.
@@ -155,7 +189,9 @@ class iteration {
   /// What an output of the body is in every trip.
   [[nodiscard]] tensor_info each_output(std::size_t position) const {
     const tensor_info each = tensor_within(locals_.erased_from(last_.outputs[position]));
-    return {each.type, each.dims};
+    tensor_info result{each.type, each.dims};
+    if (follows_from_sizes(last_.outputs[position])) result.range.lose();
+    return result;
   }
 
  private:
@@ -189,7 +225,11 @@ class iteration {
     if (!is_alike || !dtypes::indices.contains(before.info().type) || step.is_unknown() || locals_.occur_in(step)) {
       return std::nullopt;
     }
-    if (old_step != 0 && step != old_step) return abstract(tensor_info{before.info().type, before.info().dims});
+    if (old_step != 0 && step != old_step) {
+      tensor_info uneven{before.info().type, before.info().dims};
+      uneven.range.lose();
+      return abstract(std::move(uneven));
+    }
     steps_[position] = step;
     return with_integer(before, sole_integer(initial_[position]) + step * trip_);
   }
@@ -198,6 +238,7 @@ class iteration {
     if (before == after) return before;
     if (before.is_tensor() && after.kind() == abstract_kind::any) return abstract(tensor_info{before.info().type});
     abstract wider = join_values(before, locals_.erased_from(after));
+    if (follows_from_sizes(before) && follows_from_sizes(after)) parts_of(wider).info.range.lose();
     if (wider.is_tensor()) parts_of(wider).info.type = call_.check.same_dtype(before.info().type, after.info().type);
     const shape old_sizes = sizes_of(before, wider);
     const shape new_sizes = sizes_of(after, wider);

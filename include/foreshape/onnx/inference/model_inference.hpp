@@ -85,6 +85,7 @@ class model_inference {
     foreshape::onnx::report found;
     add_outputs(found);
     add_conditions(found);
+    found.conditions.insert(found.conditions.end(), run_.unchecked.begin(), run_.unchecked.end());
     for (const graph_error& fault : pass_.errors()) {
       found.errors.push_back(step_.error_of(fault));
     }

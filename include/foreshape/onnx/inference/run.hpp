@@ -32,6 +32,8 @@ struct inference_run {
   std::vector<std::size_t> calls{};
   std::vector<foreshape::onnx::warning> warnings{};
   std::set<std::string> warned{};
+  std::vector<foreshape::onnx::node_condition> unchecked{};
+  std::set<std::string> reasons_given{};
   bool has_used_declarations = false;
   /// How often a subgraph has had an error, even one that need not run.
   std::size_t failed_bodies = 0;
@@ -46,6 +48,13 @@ struct inference_run {
   /// Keeps the first of the warnings that read alike.
   void warn(std::string node, std::string message) {
     if (warned.insert(message).second) warnings.push_back({std::move(node), std::move(message)});
+  }
+
+  /// Notes a check that was not made. Of the nodes with the same reason, the first stands for all.
+  void leave_unchecked(std::string node, std::string reason) {
+    if (!reasons_given.insert(reason).second) return;
+    const condition open{relation::equal, dimension::unknown(), dimension::unknown(), {}, {}};
+    unchecked.push_back({std::move(node), open, std::move(reason)});
   }
 };
 

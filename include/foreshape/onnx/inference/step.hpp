@@ -21,6 +21,7 @@
 #include "foreshape/onnx/inference/lookahead.hpp"
 #include "foreshape/onnx/inference/op_table.hpp"
 #include "foreshape/onnx/inference/run.hpp"
+#include "foreshape/onnx/inference/skipped_checks.hpp"
 #include "foreshape/onnx/inference/tensor_ops.hpp"
 #include "foreshape/onnx/inference/wording.hpp"
 #include "foreshape/onnx/inference/work_budget.hpp"
@@ -60,16 +61,20 @@ class inference_step final : public node_host {
     for (const abstract& output : visit.outputs) {
       gap.is_too_costly = gap.is_too_costly || has_lost_formula(output) || has_lost_element(visit.inputs, output);
     }
-    if (std::exchange(work_budget::active().has_given_up, false) || gap.is_too_costly) warn_of_lost_checks(visit);
+    if (std::exchange(work_budget::active().has_given_up, false) || gap.is_too_costly) {
+      give_up_on(visit, "a check is too costly to work out; --dim with numbers avoids that");
+    } else if (!gap.is_unknown_op) {
+      leave_unchecked(visit, why_unchecked(visit));
+    }
     if (position_ == 0 && (gap.is_unknown_op || gap.is_too_costly || gap.needed_contents != value_id::absent)) {
       gaps_[visit.node] = gap;
     }
-    const array_view<value_id> targets = visit.source.outputs(visit.node);
-    for (std::size_t i = 0; i < targets.size(); ++i) {
+    for (std::size_t i = 0; i < visit.outputs.size(); ++i) {
       count_work(steps_for(visit.outputs[i]));
       fit_to_budget(visit.outputs[i], run_.elements);
-      if (position_ == 0 || gap.is_unknown_op) use_declaration(visit.outputs[i], targets[i], gap);
+      if (position_ == 0 || gap.is_unknown_op) use_declaration(visit, i, gap);
     }
+    mark_lost_elements(visit);
   }
 
   /// The pass's error, with the blame on the inner node if the fault is in a subgraph.
@@ -86,7 +91,7 @@ class inference_step final : public node_host {
 
   body_result infer_subgraph(node_visit& visit, std::size_t position, std::vector<abstract> inputs) override {
     if (position == 0) {
-      warn(visit, "a body that is no graph, or that is passed to a function as an attribute, is not inferred");
+      give_up_on(visit, "a body that is no graph, or that is passed to a function as an attribute, is not inferred");
       return {};
     }
     const graph& body = visit.source.subgraph(run_.model.notes[position].id);
@@ -151,11 +156,11 @@ class inference_step final : public node_host {
     const node_message& node = run_.model.message.graphs[position_].nodes[index_of(visit.node)];
     const op_use& use = run_.model.ops[visit.source.tag(visit.node)];
     const op_handler& handler = run_.handlers[visit.source.tag(visit.node)];
-    if (handler.on_tensors == nullptr && !may_copy_operands(visit, node)) return warn_of_limit(visit), node_gap{};
+    if (handler.on_tensors == nullptr && !may_copy_operands(visit, node)) return give_up_at_limit(visit), node_gap{};
     const array_view<attribute> attributes = attributes_of(node);
     if (handler.function) return call_function(visit, *handler.function, attributes), node_gap{};
     if (handler.is_unknown()) {
-      warn(visit, format_message("the op {} is unknown, so its results are not inferred", {qualified_name(use)}));
+      give_up_on(visit, format_message("the op {} is unknown, so its results are not inferred", {qualified_name(use)}));
       return {.is_unknown_op = true};
     }
 
@@ -180,7 +185,12 @@ class inference_step final : public node_host {
     if (!call.check.failed()) settle_channel_blocks(call, run_.model.message.graphs[position_]);
     if (run_.is_for_saving && !call.check.failed()) hide_disputed(call);
     if (!call.warning().empty()) warn(visit, call.warning());
+    leave_unchecked(visit, call.why_unchecked());
     if (call.needed_input() >= node.inputs.size()) return {};
+    // Any bounds do for a slice or a range, and their rules leave a condition for the rest.
+    if (handler.on_tensors != nullptr && use.op != "Slice" && use.op != "Range") {
+      leave_unchecked(visit, "it takes sizes from an input whose elements are not known");
+    }
     return {.needed_contents = visit.source.inputs(visit.node)[call.needed_input()],
             .has_fixed_sizes = handler.on_tensors != nullptr};
   }
@@ -197,16 +207,20 @@ class inference_step final : public node_host {
     return bulk <= max_copied_elements && run_.spend(bulk / elements_per_node);
   }
 
-  /// The report lists no condition on an unknown size, so one whose formula was given up would go unnoticed.
-  void warn_of_lost_checks(const node_visit& visit) {
-    warn(visit,
-         "a check is too costly to work out, so some sizes that meet the conditions may fail; "
-         "--dim with numbers avoids that");
+  /// An empty `reason` says that nothing was left out.
+  void leave_unchecked(const node_visit& visit, std::string_view reason) {
+    if (!reason.empty()) run_.leave_unchecked(node_label(visit.source, visit.node), std::string(reason));
   }
 
-  void warn_of_limit(const node_visit& visit) {
-    warn(visit,
-         "subgraphs, functions and sequences are too deep, too large or run too often, so some are not inferred");
+  /// For a limit of inference itself, which is also worth a warning.
+  void give_up_on(const node_visit& visit, const std::string& reason) {
+    warn(visit, reason);
+    leave_unchecked(visit, reason);
+  }
+
+  void give_up_at_limit(const node_visit& visit) {
+    give_up_on(visit,
+               "subgraphs, functions and sequences are too deep, too large or run too often, so some are not inferred");
   }
 
   /// The node's attributes, with the caller's in place of references. A reference to an absent one is absent.
@@ -283,7 +297,7 @@ class inference_step final : public node_host {
     for (const abstract& input : inputs) {
       cost += bulk_of(input) / elements_per_node;
     }
-    if (visit.pass.depth() >= max_nesting || !run_.spend(cost)) return warn_of_limit(visit), body_result{};
+    if (visit.pass.depth() >= max_nesting || !run_.spend(cost)) return give_up_at_limit(visit), body_result{};
     graph_pass pass(body, visit);
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       pass.bind(body.inputs()[i], std::move(inputs[i]));
@@ -307,13 +321,19 @@ class inference_step final : public node_host {
     return result;
   }
 
-  void use_declaration(abstract& inferred, value_id value, const node_gap& gap) {
+  void use_declaration(node_visit& visit, std::size_t output, const node_gap& gap) {
+    abstract& inferred = visit.outputs[output];
+    const value_id value = visit.source.outputs(visit.node)[output];
     const std::string_view type = run_.model.notes[position_].declared_type(value);
     if (type.empty() || !has_gaps(inferred, gap.has_fixed_sizes)) return;
     // In a body that runs many times one name would stand for many sizes, and after a known op it would hide the cause.
     const fill_rules allowed{.replaces_made_up = gap.has_fixed_sizes,
                              .adopts_names = position_ == 0 && gap.is_unknown_op};
+    const shape proved = inferred.info().dims;
     if (!fill_from_declaration(inferred, type, run_.names, run_.trust, allowed)) return;
+    if (!gap.is_unknown_op && inferred.is_tensor() && inferred.info().dims != proved) {
+      leave_unchecked(visit, "the shape of its result is taken from the file's declaration");
+    }
     declared_.insert(value);
     run_.has_used_declarations = true;
   }

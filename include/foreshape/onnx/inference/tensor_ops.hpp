@@ -10,6 +10,7 @@ namespace foreshape::detail::onnx {
 /// A newer opset may allow more dtypes, inputs and outputs, so there a refusal for these is only a warning. With other
 /// dtypes the op's shapes still hold; with other inputs they may not.
 inline void infer_at_newer_opset(value_call& call, const op_handler& handler, const parsed_signature& newest) {
+  constexpr std::string_view too_new = "the op may have changed since the newest opset known here";
   const rule_context before = call.check;
   const auto forgive = [&] {
     if (!call.check.failed() || call.check.reason().kind != error_kind::type) return false;
@@ -20,11 +21,12 @@ inline void infer_at_newer_opset(value_call& call, const op_handler& handler, co
   };
   newest.inputs.admits(call.check, call.input_count(), "input");
   newest.outputs.admits(call.check, call.output_count(), "output");
-  if (forgive()) return;
+  if (forgive()) return call.leave_unchecked(too_new);
   check_signature(newest, call);
   forgive();
   handler.on_tensors(call);
   if (!forgive()) return;
+  call.leave_unchecked(too_new);
   for (abstract& output : call.visit().outputs) {
     output = {};
   }

@@ -58,6 +58,19 @@ class trip_formulas {
     return claim.demands == relation::not_equal && hits ? distance : dimension::unknown();
   }
 
+  /// Conditions that all hold just when `claim` does in each of `trips`, of which there is at least one.
+  [[nodiscard]] std::optional<condition_list> at_both_ends(const condition& claim, const dimension& trips) const {
+    if (claim.is_opaque()) return std::nullopt;
+    const auto in_trip = [&](const dimension& trip) {
+      return condition{claim.demands, at(claim.left, trip), at(claim.right, trip), {}, {}};
+    };
+    const condition first = in_trip(0);
+    if (first.left == claim.left && first.right == claim.right) return condition_list{first};
+    const bool is_convex = claim.demands == relation::at_most || claim.demands == relation::equal;
+    if (!is_convex || trips.is_unknown() || !as_line(claim.right - claim.left)) return std::nullopt;
+    return condition_list{first, in_trip(trips - 1)};
+  }
+
   /// The sum of `each` over the first `trips`, or `?`.
   [[nodiscard]] dimension sum(const dimension& each, const dimension& trips) const {
     rule_context within("", {.known = check_.conditions()});

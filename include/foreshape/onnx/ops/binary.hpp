@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <string_view>
+#include <utility>
 
 #include "foreshape/onnx/op_call.hpp"
 #include "foreshape/rules/contents/elementwise.hpp"
@@ -73,6 +74,41 @@ void infer_predicate(op_call& call) {
   combine_inputs(call, dtype::boolean, Apply);
 }
 
+/// tf2onnx selects by multiplying with a flag, and `x * (x != 0)` is plainer as `x`.
+inline element multiply_by_flag(const rule_context& check, dtype type, const element& left, const element& right) {
+  for (const auto& [value, other] : {std::pair(&left, &right), std::pair(&right, &left)}) {
+    const dimension number = value->as_dimension();
+    const dimension factor = other->as_dimension();
+    if (!number.is_symbolic() || !factor.is_symbolic() || is_name(factor) || bounds(number).lower > 0) continue;
+    const dimension is_set = element_math::indicator_of_unequal(check, number, 0);
+    if (factor == is_set) return *value;
+    if (factor == -is_set) return element_math::negate(check, type, *value);
+  }
+  return element_math::multiply(check, type, left, right);
+}
+
+/// A runtime fails when it divides an integer by 0.
+inline void require_nonzero_divisor(op_call& call) {
+  const tensor_info& divisor = call.input(1);
+  if (call.check.failed() || call.output_count() == 0 || !dtypes::integers.contains(divisor.type)) return;
+  dynamic_array<element> values = divisor.elements;
+  if (!divisor.has_contents && !divisor.range.values.empty()) values = {rules::formula_of(divisor)};
+  for (const element& value : values) {
+    const dimension number = value.as_dimension();
+    const bool is_data = number.is_unknown() && divisor.range.values.empty();
+    if (is_data || call.check.proves(relation::not_equal, number, 0)) continue;
+    if (rules::has_positions(value) || !call.check.proves(relation::at_most, 1, call.output(0).dims.element_count())) {
+      return call.leave_unchecked("its divisor may be 0");
+    }
+    call.check.require(relation::not_equal, number, 0, "the divisor must not be 0", {1});
+  }
+}
+
+inline void infer_div(op_call& call) {
+  infer_arithmetic<element_math::divide>(call);
+  require_nonzero_divisor(call);
+}
+
 inline void infer_pow(op_call& call) {
   combine_inputs(call, call.input(0).type, element_math::power);
 }
@@ -82,6 +118,7 @@ inline void infer_mod(op_call& call) {
   const bool truncates = call.bool_attribute("fmod");
   if (!truncates) call.check.dtype_in(type, dtypes::integers, "without the attribute fmod, the operands");
   combine_inputs(call, type, truncates ? element_math::truncated_remainder : element_math::floored_remainder);
+  require_nonzero_divisor(call);
 }
 
 inline void infer_bit_shift(op_call& call) {
@@ -134,7 +171,7 @@ inline constexpr adapter binary_adapters[] = {
     {"BitwiseAnd", infer_binary},
     {"BitwiseOr", infer_binary},
     {"BitwiseXor", infer_binary},
-    {"Div", infer_arithmetic<element_math::divide>},
+    {"Div", infer_div},
     {"Equal", infer_predicate<element_math::equal>},
     {"Greater", infer_predicate<element_math::greater>},
     {"GreaterOrEqual", infer_predicate<element_math::greater_or_equal>},
@@ -144,7 +181,7 @@ inline constexpr adapter binary_adapters[] = {
     {"Mean", infer_mean},
     {"Min", infer_min},
     {"Mod", infer_mod},
-    {"Mul", infer_arithmetic<element_math::multiply>},
+    {"Mul", infer_arithmetic<multiply_by_flag>},
     {"Or", infer_predicate<element_math::logical_or>},
     {"Pow", infer_pow},
     {"StringConcat", infer_binary},

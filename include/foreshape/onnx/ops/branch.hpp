@@ -22,7 +22,9 @@ inline void take_branch(value_call& call, body_result taken) {
 
 /// Takes the branch for `truth` where no run gets far with the other, so that its condition must hold.
 inline void take_only_branch(value_call& call, bool truth, body_result taken) {
-  for (const condition& claim : call.claims_of(0, truth).value_or(condition_list())) {
+  const std::optional<condition_list> claims = call.claims_of(0, truth);
+  if (!claims) call.leave_unchecked("only one branch can succeed, and sizes alone do not select it");
+  for (const condition& claim : claims.value_or(condition_list())) {
     call.check.require(claim.demands, claim.left, claim.right,
                        truth ? "only the then_branch can succeed, so its condition must hold"
                              : "only the else_branch can succeed, so its condition must hold");
@@ -40,12 +42,24 @@ inline bool differ_in_rank(const body_result& first, const body_result& second) 
   return false;
 }
 
+/// Checks the conditions of the branch for `truth`, which need to hold only where it is taken.
+inline void check_branch(value_call& call, bool truth, const body_result& branch) {
+  if (branch.conditions.empty()) return;
+  rule_context taken("", {.known = call.check.conditions()});
+  keep_conditions(taken, call.claims_of(0, truth).value_or(condition_list()));
+  for (const condition& claim : branch.conditions) {
+    call.check_if_run(taken, claim);
+  }
+}
+
 inline void join_branches(value_call& call, body_result first, body_result second) {
   for (const condition& claim : first.conditions) {
     for (const condition& other : second.conditions) {
       if (compare_conditions(claim, other) == 0) keep_conditions(call.check, {&claim, 1});
     }
   }
+  check_branch(call, true, first);
+  check_branch(call, false, second);
   const branch_formulas formulas(call);
   formulas.note_conjunction(first, second);
   for (std::size_t position = 0; position < call.output_count(); ++position) {

@@ -23,6 +23,7 @@ inline tensor_info tensor_of_attribute(const attribute& value) {
       for (std::size_t i = 0; list.has_contents && i < value.integers.size(); ++i) {
         list.elements.push_back(element::integer(value.integers[i]));
       }
+      if (!list.has_contents) list.range.lose();
       return list;
     case attribute_kind::reals:
       list = list_of(dtype::f32, value.reals.size());

@@ -38,12 +38,14 @@ class loop_inference {
   /// Infers one trip. The body's condition is taken off its outputs and put in `goes_on_`.
   body_result infer_trip(const dimension& trip, std::vector<abstract> carried, node_visit& knowing) {
     const std::size_t least_outputs = 1 + std::max(carried.size(), call_.output_count());
+    std::ranges::for_each(carried, blur_range);
     carried.insert(carried.begin(), {known_scalar(dtype::i64, trip), known_scalar(dtype::boolean, 1)});
     body_result result = call_.infer_body("body", std::move(carried), least_outputs, knowing);
     if (!result.succeeded) return result;
     goes_on_ = truth_of(knowing.check, result.outputs[0]);
     goes_on_if_ = result.flag_claims;
     result.outputs.erase(result.outputs.begin());
+    std::ranges::for_each(result.outputs, blur_range);
     return result;
   }
 
@@ -102,12 +104,17 @@ class loop_inference {
     std::vector<abstract> results = results_of(loop, trips);
 
     // The loop's own test may be what keeps a slice in its body inside the axis.
+    std::optional<iteration> tested;
     if (std::any_of(results.begin(), results.end(), has_unknown_size) && call_.host().may_unroll()) {
       if (const condition_list passed = tests_passed_before(loop, trip); !passed.empty()) {
-        iteration tested(call_, initial_, trip);
-        if (!settle(tested, trip, passed, surely_runs)) return;
-        results = results_of(tested, trips);
+        if (!settle(tested.emplace(call_, initial_, trip), trip, passed, surely_runs)) return;
+        results = results_of(*tested, trips);
       }
+    }
+    const iteration& settled = tested ? *tested : loop;
+    settled.check_trips(counted);
+    for (std::size_t position = initial_.size(); position < results.size(); ++position) {
+      settled.check_stacked(position);
     }
     call_.host().note_runs(1, counted);
     for (std::size_t position = 0; position < results.size(); ++position) {

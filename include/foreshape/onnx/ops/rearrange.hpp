@@ -99,11 +99,17 @@ inline element read_pad_value(op_call& call, dtype type) {
 /// surely is not gets a warning.
 inline void require_reflectable(op_call& call, const dimension& before, const dimension& after, std::size_t axis) {
   const shape& dims = call.input(0).dims;
-  if (call.check.failed() || !call.check.proves(relation::at_most, 1, dims.element_count())) return;
+  if (call.check.failed()) return;
+  const bool has_elements = call.check.proves(relation::at_most, 1, dims.element_count());
   rule_context reflecting = call.check;
   rules::require_paddable(reflecting, rules::pad_mode::reflect, dims[axis], before, after, rules::on_axis(axis));
-  if (reflecting.failed()) return call.warn("ONNX Runtime refuses this Pad: {}", {reflecting.reason().message});
-  call.check = moved(reflecting);
+  if (has_elements && reflecting.failed())
+    call.warn("ONNX Runtime refuses this Pad: {}", {reflecting.reason().message});
+  if (has_elements && !reflecting.failed()) {
+    call.check = moved(reflecting);
+  } else if (reflecting.failed() || reflecting.added_conditions().size() > call.check.added_conditions().size()) {
+    call.leave_unchecked("ONNX Runtime reflects only by less than the length of the axis");
+  }
 }
 
 inline void infer_pad(op_call& call) {

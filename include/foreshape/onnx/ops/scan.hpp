@@ -20,7 +20,7 @@ inline tensor_info without_shared_axis(rule_context& check, const tensor_info& w
   if (!whole.has_rank()) return slice;
   const std::size_t position = check.axis(axis, whole.rank());
   if (check.failed()) return slice;
-  shared = check.merge(shared, whole.dims[position], need);
+  shared = shared.is_unknown() ? whole.dims[position] : check.merge(shared, whole.dims[position], need);
   slice.dims.erase(position);
   return slice;
 }
@@ -62,6 +62,7 @@ inline void infer_scan(value_call& call) {
       const std::int64_t axis = scan_axis(call, "scan_input_axes", i - state_count);
       given = without_shared_axis(check, given, axis, length, "the scanned inputs must have one length");
     }
+    if (follows_from_sizes(call.value(first + i)) && !given.has_contents) given.range.lose();
     (i < state_count ? states : slices).emplace_back(std::move(given));
   }
 
@@ -71,12 +72,14 @@ inline void infer_scan(value_call& call) {
     return call.infer_body("body", std::move(carried), std::max(state_count, call.output_count()));
   };
   if (!scan.settle(each_trip, check.proves(relation::at_most, 1, length))) return;
+  scan.check_trips(length);
   call.host().note_runs(1, length * (is_batched ? batch : dimension(1)));
   for (std::size_t i = 0; i < call.output_count(); ++i) {
     tensor_info result;
     if (i < state_count) {
       result = tensor_within(scan.final_value(i, length));
     } else {
+      scan.check_stacked(i);
       result = with_new_axis(check, scan.each_output(i), scan_axis(call, "scan_output_axes", i - state_count), length);
     }
     if (is_batched) result = with_new_axis(check, std::move(result), 0, batch);
@@ -126,6 +129,7 @@ inline void infer_sequence_map(value_call& call) {
     return call.infer_body("body", mapped_inputs(call, max_listed_items), call.output_count());
   };
   if (!map.settle(each_item, call.check.proves(relation::at_most, 1, length))) return;
+  map.check_trips(length);
   call.host().note_runs(1, length);
   for (std::size_t i = 0; i < call.output_count(); ++i) {
     call.set_value(i, uniform_sequence(abstract(map.each_output(i)), length));

@@ -137,6 +137,7 @@ inline abstract split_to_sequence(value_call& call, std::int64_t axis, const ten
     check.dtype_in(split.type, dtypes::indices, "the split");
     if (split.rank() > 1) check.fail(error_kind::value, "the split must have rank 0 or 1, not {}", {split.rank()});
     const list_argument<dimension> sizes = call.dims(1);
+    if (!sizes.is_known) call.leave_unchecked("the sizes of its pieces are not known");
     if (!sizes.is_known || check.failed()) return uneven(split.dims.element_count());
     if (split.rank() == 1) {
       return listed_sequence(input.type,
@@ -144,7 +145,8 @@ inline abstract split_to_sequence(value_call& call, std::int64_t axis, const ten
     }
     size = sizes.items[0];
   }
-  if (size.is_unknown()) return uneven(size);
+  check.at_most(1, size, "the size of the pieces must be positive");
+  if (size.is_unknown() || check.failed()) return uneven(dimension::unknown());
   const dimension count = (length + size - 1) / size;
   if (size == 1 && !length.is_number()) {
     return uniform_sequence(abstract(rules::with_length(check, axis, 1, input)), length);
@@ -180,9 +182,14 @@ inline void infer_concat_from_sequence(value_call& call) {
 
   tensor_info result = tensor_within(sequence);
   result = {result.type, result.dims};
+  if (!result.has_rank()) call.leave_unchecked("the items may differ in shape");
   if (result.has_rank()) {
     const std::size_t position = call.check.axis(axis, result.rank() + (stacks ? 1 : 0));
     if (call.check.failed()) return;
+    for (std::size_t other = 0; other < result.rank(); ++other) {
+      const bool must_agree = stacks || other != position;
+      if (must_agree && result.dims[other].is_unknown()) call.leave_unchecked("the items may differ in shape");
+    }
     if (stacks) {
       result.dims.insert(position, length);
     } else {

@@ -64,7 +64,9 @@ inline void infer_stft(op_call& call) {
 
   dimension frame = dimension::unknown();
   if (call.has_input(3)) frame = length_input(call, 3, 1, "frame_length must be positive");
-  if (call.has_input(2)) {
+  if (call.has_input(2) && !call.has_input(3)) {
+    frame = call.check.dims_of_rank(call.input(2).dims, 1, "the window", 2)[0];
+  } else if (call.has_input(2)) {
     frame = rules::vector_length(call.check, call.input(2).dims, frame, "the window must be as long as a frame", 2);
   } else if (!call.has_input(3)) {
     frame = dims[1];

@@ -7,6 +7,7 @@
 
 #include "foreshape/onnx/op_call.hpp"
 #include "foreshape/onnx/ops/computed_sizes.hpp"
+#include "foreshape/onnx/values.hpp"
 #include "foreshape/rules/concat.hpp"
 #include "foreshape/rules/contents/layout.hpp"
 #include "foreshape/rules/slice.hpp"
@@ -63,14 +64,37 @@ inline void infer_split(op_call& call) {
   }
 }
 
+/// tf2onnx writes 10^9 for "to the end", which it is on any shorter axis. Requiring that keeps it out of all formulas.
+inline void translate_large_bounds(op_call& call, const dimension& size, dimension& start, dimension& end,
+                                   dimension& step) {
+  constexpr std::int64_t large = 1'000'000'000;
+  const bool is_forward = call.check.proves(relation::at_most, 0, step);
+  const bool ends_at_large = end == (is_forward ? large : -large);
+  if (!size.is_symbolic() || is_open(size) || (start != large && !ends_at_large)) return;
+  call.check.at_most(size, large - 1, "a bound of 10^9 must be past the end");
+  if (start == large) start = int64_max;
+  if (ends_at_large) end = is_forward ? int64_max : int64_min;
+  if (step == large) step = int64_max;
+}
+
+/// tf2onnx ends a crop at `-amount`, or at 2^31 - 1 if the amount is 0. Both are `size - amount`.
+inline void translate_crop(const rule_context& check, const dimension& size, dimension& end) {
+  const element_math::flagged_end parts = element_math::as_flagged_end(check, end);
+  if (parts.flag.is_unknown() || !check.proves(relation::at_most, parts.rest, 0)) return;
+  if (!check.proves(relation::equal, parts.flag, 1 - element_math::indicator_of_unequal(check, -parts.rest, 0))) return;
+  end = element_math::larger(check, size + parts.rest, 0);
+}
+
 /// Turns the bounds of one axis of a Slice into those that mean the same in Python.
 inline void translate_bounds(const op_call& call, const dimension& size, dimension& start, dimension& end,
                              const dimension& step) {
   const bool is_backward = !call.check.proves(relation::at_most, 0, step);
   if (call.has_input(1) && call.optional_input(1)->type == dtype::i32 && !size.is_number()) {
     if (start == INT32_MAX) start = int64_max;
+    if (end == INT32_MAX - 1) end = INT32_MAX;  // a size of -1, to which tf2onnx adds 2^31 - 1
     if (end == INT32_MIN || end == -INT32_MAX) end = int64_min;
   }
+  if (!is_backward) translate_crop(call.check, size, end);
   // The specification recommends INT_MAX for "to the end", and runtimes take it so at both widths. Going backwards,
   // though, some run to the start where the specification gives nothing.
   if (end == INT32_MAX || end == int64_max) end = is_backward ? dimension::unknown() : dimension(int64_max);
@@ -97,6 +121,7 @@ inline void infer_slice(op_call& call) {
       call.check.require(relation::index_within, axis, static_cast<std::int64_t>(input.rank()),
                          "the axis must be in range", {3, -1, error_kind::index});
     }
+    if (input.has_rank()) call.leave_unchecked("its axes are not known");
     return set_sized_output(call, with_unknown_dims(input));
   }
 
@@ -110,6 +135,7 @@ inline void infer_slice(op_call& call) {
   for (std::size_t i = 0; i < count && !call.check.failed(); ++i) {
     const std::size_t position = call.check.axis(axes.items[i], input.rank());
     dimension& start = starts.items[i];
+    translate_large_bounds(call, input.dims[position], start, ends.items[i], steps.items[i]);
     translate_bounds(call, input.dims[position], start, ends.items[i], steps.items[i]);
     tensor_info part = rules::slice(call.check, axes.items[i], start, ends.items[i], steps.items[i], result);
     if (!call.check.failed()) rules::carry_sliced(call.check, part, result, position, start, steps.items[i]);

@@ -2,6 +2,7 @@
 
 // Reads a TensorProto. Its data is looked at only if it is small enough to take part in a shape.
 
+#include <algorithm>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -22,6 +23,7 @@
 #include "foreshape/onnx/file/external_data.hpp"
 #include "foreshape/onnx/limits.hpp"
 #include "foreshape/onnx/proto/field_reader.hpp"
+#include "foreshape/rules/element_range.hpp"
 
 namespace foreshape::detail::onnx {
 
@@ -55,6 +57,24 @@ inline element element_of_bits(dtype type, std::uint64_t bits) {
   }
 }
 
+/// Gives indices that are too many to list a formula if they are evenly spaced, as positions are, or else their
+/// extremes.
+inline void state_stored_range(tensor_info& indices, const std::vector<std::uint64_t>& words) {
+  const auto number = [&](std::size_t i) { return element_of_bits(indices.type, words[i]).as_dimension().number(); };
+  const dimension step = dimension(number(1)) - number(0);
+  interval extremes{number(0), number(0)};
+  bool is_even = true;
+  for (std::size_t i = 1; i < words.size(); ++i) {
+    extremes = {std::min(extremes.lower, number(i)), std::max(extremes.upper, number(i))};
+    is_even = is_even && dimension(number(i)) - number(i - 1) == step;
+  }
+  for (std::size_t axis = 0; is_even && step.is_number() && axis < indices.rank(); ++axis) {
+    if (step != 0 && indices.dims[axis] != indices.dims.element_count()) continue;
+    return rules::state_formula(indices, element::integer(number(0) + step * rules::position_on(indices.dims, axis)));
+  }
+  rules::state_extremes(indices, {extremes.lower, extremes.upper});
+}
+
 class tensor_reader {
  public:
   explicit tensor_reader(std::optional<std::filesystem::path> model_path) : files_(std::move(model_path)) {}
@@ -77,7 +97,12 @@ class tensor_reader {
     }
     const std::size_t count = checked_element_count(result);
     if (is_external) note_data_file(external_entry(message, "location", ""));
-    if (!is_worth_reading(result, count)) return result;
+    if (count > max_stored_weights && weights_.find(result.name) != text_numbering::missing) return result;
+    const bool is_listed = is_worth_listing(result.info.type, count);
+    const bool has_indices = dtypes::indices.contains(result.info.type);
+    // Constant indices are no data, even if they cannot be read.
+    if (has_indices) result.info.range.lose();
+    if (!is_listed && !(has_indices && count <= max_scanned_indices && scan_budget_.take(count))) return result;
 
     words_.clear();
     if (is_external) {
@@ -88,6 +113,8 @@ class tensor_reader {
       if (words_.size() != count) result.missing_contents = "its data does not fit its shape";
     }
     if (words_.size() != count) return result;
+    result.info.range = {};
+    if (!is_listed) return state_stored_range(result.info, words_), result;
     result.info.has_contents = true;
     result.info.elements.resize(count);
     for (std::size_t i = 0; i < count; ++i) {
@@ -137,9 +164,7 @@ class tensor_reader {
     if (!data_files_.contains(location)) data_files_.emplace(location);
   }
 
-  bool is_worth_reading(const stored_tensor& tensor, std::size_t count) {
-    if (count > max_stored_weights && weights_.find(tensor.name) != text_numbering::missing) return false;
-    const dtype type = tensor.info.type;
+  bool is_worth_listing(dtype type, std::size_t count) {
     if (dtypes::floats.contains(type)) return count <= max_stored_floats && budget_.take(count);
     return (type == dtype::boolean || dtypes::integers.contains(type)) && count <= max_known_elements &&
            budget_.take(count);
@@ -207,6 +232,7 @@ class tensor_reader {
   std::set<std::string, std::less<>> data_files_;
   text_numbering weights_;
   element_budget budget_;
+  element_budget scan_budget_;
   std::vector<std::uint64_t> words_;
   merged_message sparse_values_;
 };

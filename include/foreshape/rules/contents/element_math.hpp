@@ -172,6 +172,11 @@ constexpr element extreme_of(const rule_context& check, dtype type, const elemen
     if (__builtin_isnan(left.as_real()) != 0 || __builtin_isnan(right.as_real()) != 0) return {};
     return (left.as_real() < right.as_real()) == wants_larger ? right : left;
   }
+  // A formula stays below the whole numbers that a float cannot tell apart, such as the 1e9 that tf2onnx clamps to.
+  if (left.is_real() && right.is_ratio()) return extreme_of(check, type, right, left, wants_larger);
+  if (left.is_ratio() && right.is_real() && __builtin_fabs(right.as_real()) >= double(1LL << precision_of(type))) {
+    return (right.as_real() > 0) == wants_larger ? right : left;
+  }
   const fraction_pair pair = comparable(type, left, right);
   const dimension chosen = (wants_larger ? larger : smaller)(check, pair.left, pair.right);
   if (is_float(type)) return float_of(type, {chosen, pair.denominator});

@@ -19,6 +19,28 @@ constexpr bool known_at_most(const rule_context& check, const dimension& left, c
   return first.lower <= second.upper && is_tractable(right - left) && check.proves(relation::at_most, left, right);
 }
 
+/// Exporters write "to the end, if the flag is set" as `rest + flag * (2^31 - 1)`.
+struct flagged_end {
+  /// 0 or 1; unknown if the value has no such form.
+  dimension flag = dimension::unknown();
+  dimension rest = dimension::unknown();
+};
+
+constexpr flagged_end as_flagged_end(const rule_context& check, const dimension& value) {
+  if (!value.is_symbolic()) return {};
+  // The nearest multiple, since the normal form mixes the terms of the two parts.
+  const auto ends_in = [](std::int64_t number) { return (number / (INT32_MAX / 2) + (number < 0 ? -1 : 1)) / 2; };
+  const polynomial whole(value);
+  polynomial ends;
+  ends.add_constant(ends_in(whole.constant()));
+  for (const term& member : whole.terms()) {
+    if (ends_in(member.coefficient) != 0) ends.add_term(ends_in(member.coefficient), whole.factors_of(member));
+  }
+  const dimension flag = canonical(ends.to_dimension());
+  if (!flag.is_symbolic() || !known_at_most(check, 0, flag) || !known_at_most(check, flag, 1)) return {};
+  return {flag, value - flag * INT32_MAX};
+}
+
 /// `value` if `type` holds it, else unknown. A name has no upper bound as a rule, so in 32 and 64 bits a formula is
 /// kept if it fits at ordinary sizes. It is exact for as long as it fits: a limit that the manual states.
 constexpr dimension fitted(const rule_context& check, dtype type, const dimension& value) {
@@ -29,6 +51,7 @@ constexpr dimension fitted(const rule_context& check, dtype type, const dimensio
   bool fits = bits >= 32 && stays_within(value, range.upper, std::int64_t{1} << (bits / 2)) &&
               (range.lower < 0 || known_at_most(check, 0, value));
   if (!fits && bits < 64) fits = known_at_most(check, range.lower, value) && known_at_most(check, value, range.upper);
+  if (!fits && type == dtype::i64) fits = stays_within(as_flagged_end(check, value).rest, range.upper / 2, 1LL << 32);
   if (fits) return value;
   return dimension::unknown();
 }
