@@ -26,7 +26,7 @@ TEST_CASE("ONNX unary ops keep the shape") {
       {"Clip-6<min=2.0>(?[*])", "?[*]"},
       {"Cast<to=17>(f32[B])", "f8e4m3fn[B]"},
       {"Cast-1<to='INT64'>(f32[B])", "i64[B]"},
-      {"Cast(f32[B])", "ValueError: the attribute to is required"},
+      {"Cast(f32[B])", "ValueError: the attribute 'to' is missing"},
       {"CastLike(f32[B], f16[3])", "f16[B]"},
       {"BitCast<to=6>(f32[1]{1})", "i32[1]"},
       {"BitCast<to=7>(f32[B])", "TypeError: the dtypes must have the same width"},

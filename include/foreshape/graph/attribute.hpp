@@ -5,6 +5,7 @@
 #include <type_traits>
 
 #include "foreshape/abstract/abstract.hpp"
+#include "foreshape/core/rule_context.hpp"
 #include "foreshape/graph/ids.hpp"
 
 namespace foreshape {
@@ -75,6 +76,9 @@ class attribute {
   [[nodiscard]] constexpr subgraph_id subgraph() const { return static_cast<subgraph_id>(integer_); }
 
  private:
+  friend constexpr text_view name_of(const attribute& own) { return own.name_; }
+  friend constexpr attribute_kind kind_of(const attribute& own) { return own.kind_; }
+
   text name_;
   std::int64_t integer_ = 0;
   dynamic_array<std::int64_t> integers_;
@@ -84,4 +88,39 @@ class attribute {
   attribute_kind kind_ = attribute_kind::integer;
 };
 
+namespace detail {
+
+/// Finds the attributes of a graph's node, or of an ONNX node.
+template <class Attribute>
+struct attribute_reader {
+  rule_context& check;
+  array_view<Attribute> all;
+  error_kind if_missing;
+
+  static constexpr Attribute empty{};
+
+  /// The attribute, whatever its kind, or null.
+  [[nodiscard]] constexpr const Attribute* find_attribute(text_view name) const {
+    for (const Attribute& next : all) {
+      if (name_of(next) == name) return &next;
+    }
+    return nullptr;
+  }
+
+  /// The same, but it refuses the call where it gives null.
+  constexpr const Attribute* require_attribute(text_view name) const {
+    const Attribute* const found = find_attribute(name);
+    if (found == nullptr) check.fail(if_missing, "the attribute '{}' is missing", {name});
+    return found;
+  }
+
+  /// `empty` if `found` is null, or is refused for not being `wanted`, such as "an integer".
+  constexpr const Attribute& of_kind(const Attribute* found, auto kind, const char* wanted) const {
+    if (found != nullptr && kind_of(*found) == kind) return *found;
+    if (found != nullptr) check.fail(error_kind::type, "the attribute '{}' must be {}", {name_of(*found), wanted});
+    return empty;
+  }
+};
+
+}  // namespace detail
 }  // namespace foreshape

@@ -114,26 +114,15 @@ class node_call {
     return position < input_count() ? frame_.operands[position].layout : data_layout::nhwc;
   }
 
-  [[nodiscard]] constexpr bool has_attribute(text_view name) const {
-    for (const attribute& next : graph_.attributes(node_)) {
-      if (next.name() == name) return true;
-    }
-    return false;
-  }
+  [[nodiscard]] constexpr bool has_attribute(text_view name) const { return reader_.find_attribute(name) != nullptr; }
 
   /// An attribute of any kind. If it is missing, the result is an integer 0.
   constexpr const attribute& get(text_view name) {
-    for (const attribute& next : graph_.attributes(node_)) {
-      if (next.name() == name) return next;
-    }
-    check_.fail(error_kind::type, "the attribute '{}' is missing", {name});
-    return no_attribute_;
+    const attribute* const found = reader_.require_attribute(name);
+    return found != nullptr ? *found : reader::empty;
   }
 
-  constexpr std::int64_t integer(text_view name) {
-    const attribute& found = get(name);
-    return has_kind(found, attribute_kind::integer, "an integer") ? found.integer() : 0;
-  }
+  constexpr std::int64_t integer(text_view name) { return get(name, attribute_kind::integer, "an integer").integer(); }
 
   /// An integer attribute, or `otherwise` if there is none.
   constexpr std::int64_t integer(text_view name, std::int64_t otherwise) {
@@ -142,34 +131,34 @@ class node_call {
 
   /// A floating-point or integer attribute.
   constexpr double real(text_view name) {
-    const attribute& found = get(name);
-    if (found.kind() == attribute_kind::integer) return static_cast<double>(found.integer());
-    return has_kind(found, attribute_kind::real, "a number") ? found.real() : 0;
+    if (get(name).kind() == attribute_kind::real) return get(name).real();
+    return static_cast<double>(get(name, attribute_kind::integer, "a number").integer());
   }
 
   constexpr text_view string(text_view name) {
-    const attribute& found = get(name);
-    return has_kind(found, attribute_kind::string, "a string") ? found.string() : text_view();
+    const attribute& found = get(name, attribute_kind::string, "a string");
+    return found.strings().empty() ? text_view() : found.string();
   }
 
   constexpr dtype type(text_view name) {
-    const attribute& found = get(name);
-    return has_kind(found, attribute_kind::type, "a dtype") ? found.type() : dtype::unknown;
+    const attribute& found = get(name, attribute_kind::type, "a dtype");
+    return found.kind() == attribute_kind::type ? found.type() : dtype::unknown;
   }
 
   /// A list of integers, or a lone integer as a list of one. It is empty if there is no such attribute.
   constexpr array_view<std::int64_t> integers(text_view name) {
-    if (!has_attribute(name)) return {};
-    const attribute& found = get(name);
-    if (found.kind() != attribute_kind::integer) has_kind(found, attribute_kind::integers, "a list of integers");
-    return found.integers();
+    const attribute* const found = reader_.find_attribute(name);
+    if (found == nullptr) return {};
+    if (found->kind() != attribute_kind::integer)
+      reader_.of_kind(found, attribute_kind::integers, "a list of integers");
+    return found->integers();
   }
 
   /// Infers a subgraph attribute with `arguments` as its inputs. An error inside it refuses the call, and a deferred
   /// output defers the call.
   constexpr subgraph_result infer_subgraph(text_view name, array_view<abstract> arguments) {
-    const attribute& found = get(name);
-    if (!has_kind(found, attribute_kind::subgraph, "a subgraph")) return {};
+    const attribute& found = get(name, attribute_kind::subgraph, "a subgraph");
+    if (found.kind() != attribute_kind::subgraph) return {};
     return host_.infer_subgraph(found.subgraph(), arguments);
   }
 
@@ -198,13 +187,13 @@ class node_call {
   [[nodiscard]] constexpr bool is_deferred() const { return frame_.is_deferred; }
 
  private:
-  constexpr bool has_kind(const attribute& found, attribute_kind kind, const char* wanted) {
-    if (found.kind() == kind) return true;
-    return check_.fail(error_kind::type, "the attribute '{}' must be {}", {found.name(), wanted});
+  using reader = detail::attribute_reader<attribute>;
+
+  constexpr const attribute& get(text_view name, attribute_kind kind, const char* wanted) {
+    return reader_.of_kind(reader_.require_attribute(name), kind, wanted);
   }
 
   static constexpr abstract missing_{};
-  static constexpr attribute no_attribute_{};
 
   rule_context& check_;
   const graph& graph_;
@@ -212,6 +201,7 @@ class node_call {
   const inference_options& options_;
   detail::call_frame& frame_;
   detail::call_host& host_;
+  reader reader_{check_, graph_.attributes(node_), error_kind::type};
 };
 
 }  // namespace foreshape

@@ -42,12 +42,10 @@ struct attribute {
   tensor_info tensor;
   /// A subgraph's position among the model's graphs. 0 is the main graph, and so stands for none.
   std::size_t graph = 0;
-};
 
-/// The dtype of a TensorProto.DataType code; unknown for 0, and for a code newer than this library.
-constexpr dtype dtype_of_code(std::int64_t code) {
-  return dtype_of_onnx_code(code);
-}
+  friend text_view name_of(const attribute& own) { return own.name; }
+  friend attribute_kind kind_of(const attribute& own) { return own.kind; }
+};
 
 /// The TensorProto.DataType code of `type`.
 constexpr std::int32_t code_of_dtype(dtype type) {

@@ -10,7 +10,7 @@
 
 #include "foreshape/abstract/abstract.hpp"
 #include "foreshape/abstract/tensor_info.hpp"
-#include "foreshape/core/rule_context.hpp"
+#include "foreshape/graph/attribute.hpp"
 #include "foreshape/onnx/attribute.hpp"
 #include "foreshape/rules/contents/limit.hpp"
 
@@ -44,8 +44,9 @@ struct op_description {
   std::uint64_t omitted_outputs = 0;
 };
 
-/// One node being inferred. A getter that cannot answer refuses the call and gives a harmless value.
-class op_call {
+/// One node being inferred. `check` is what to pass to rules. A getter that cannot answer refuses the call and gives a
+/// harmless value.
+class op_call : public attribute_reader<attribute> {
  public:
   /// Stands for no input in `needed_input`.
   static constexpr std::size_t no_input = ~std::size_t{0};
@@ -53,10 +54,11 @@ class op_call {
   /// An omitted input is null. `outputs` has `output_count` items.
   op_call(rule_context& context, const op_description& node, array_view<const tensor_info*> inputs, abstract* outputs,
           std::size_t output_count)
-      : check(context), node_(node), inputs_(inputs), outputs_(outputs), output_count_(output_count) {}
-
-  /// What to pass to rules.
-  rule_context& check;  // NOLINT(misc-non-private-member-variables-in-classes): `call.check` is in every adapter
+      : attribute_reader{context, node.attributes, error_kind::value},
+        node_(node),
+        inputs_(inputs),
+        outputs_(outputs),
+        output_count_(output_count) {}
 
   [[nodiscard]] std::string_view op() const { return node_.op; }
   [[nodiscard]] std::string_view domain() const { return node_.domain; }
@@ -109,27 +111,14 @@ class op_call {
     }
   }
 
-  /// The attribute, whatever its kind, or null.
-  [[nodiscard]] const attribute* find_attribute(std::string_view name) const {
-    for (const attribute& candidate : node_.attributes) {
-      if (candidate.name == name) return &candidate;
-    }
-    return nullptr;
-  }
-
   [[nodiscard]] bool has_attribute(std::string_view name) const { return find_attribute(name) != nullptr; }
 
-  /// Refuses the call unless the node has the attribute.
-  bool require_attribute(std::string_view name) {
-    return has_attribute(name) || check.fail(error_kind::value, "the attribute {} is required", {name});
-  }
-
   /// A required attribute.
-  std::int64_t int_attribute(std::string_view name) { return require_attribute(name) ? int_attribute(name, 0) : 0; }
+  std::int64_t int_attribute(std::string_view name) { return require_attribute(name), int_attribute(name, 0); }
 
   std::int64_t int_attribute(std::string_view name, std::int64_t fallback) {
-    const attribute* found = attribute_of_kind(name, attribute_kind::integer, "an integer");
-    return found != nullptr ? found->integer : fallback;
+    const attribute& found = of_kind(find_attribute(name), attribute_kind::integer, "an integer");
+    return &found == &empty ? fallback : found.integer;
   }
 
   bool bool_attribute(std::string_view name, bool fallback = false) {
@@ -137,41 +126,32 @@ class op_call {
   }
 
   double float_attribute(std::string_view name, double fallback) {
-    const attribute* found = attribute_of_kind(name, attribute_kind::real, "a float");
-    return found != nullptr ? found->real : fallback;
+    const attribute* const found = find_attribute(name);
+    return found != nullptr ? of_kind(found, attribute_kind::real, "a float").real : fallback;
   }
 
   std::string_view string_attribute(std::string_view name, std::string_view fallback = {}) {
-    const attribute* found = attribute_of_kind(name, attribute_kind::string, "a string");
-    return found != nullptr ? found->string : fallback;
+    const attribute* const found = find_attribute(name);
+    return found != nullptr ? of_kind(found, attribute_kind::string, "a string").string : fallback;
   }
 
   /// An attribute that holds a TensorProto.DataType code. Code 0 counts as absent.
   dtype dtype_attribute(std::string_view name, dtype fallback) {
     const std::int64_t code = int_attribute(name, 0);
-    return code == 0 ? fallback : dtype_of_code(code);
+    return code == 0 ? fallback : dtype_of_onnx_code(code);
   }
 
   /// Empty if absent, like the two below.
   array_view<std::int64_t> ints_attribute(std::string_view name) {
-    const attribute* found = attribute_of_kind(name, attribute_kind::integers, "a list of integers");
-    return found != nullptr ? found->integers : array_view<std::int64_t>();
+    return of_kind(find_attribute(name), attribute_kind::integers, "a list of integers").integers;
   }
 
   array_view<double> floats_attribute(std::string_view name) {
-    const attribute* found = attribute_of_kind(name, attribute_kind::reals, "a list of floats");
-    return found != nullptr ? found->reals : array_view<double>();
+    return of_kind(find_attribute(name), attribute_kind::reals, "a list of floats").reals;
   }
 
   array_view<std::string_view> strings_attribute(std::string_view name) {
-    const attribute* found = attribute_of_kind(name, attribute_kind::strings, "a list of strings");
-    return found != nullptr ? found->strings : array_view<std::string_view>();
-  }
-
-  /// Null if absent.
-  const tensor_info* tensor_attribute(std::string_view name) {
-    const attribute* found = attribute_of_kind(name, attribute_kind::tensor, "a tensor");
-    return found != nullptr ? &found->tensor : nullptr;
+    return of_kind(find_attribute(name), attribute_kind::strings, "a list of strings").strings;
   }
 
   /// An input's elements in row-major order, whatever its rank. The list is known if its length is; an item may be `?`.
@@ -285,13 +265,6 @@ class op_call {
   [[nodiscard]] const text& warning() const { return warning_; }
 
  private:
-  const attribute* attribute_of_kind(std::string_view name, attribute_kind kind, const char* phrase) {
-    const attribute* found = find_attribute(name);
-    if (found == nullptr || found->kind == kind) return found;
-    check.fail(error_kind::type, "the attribute {} must be {}", {name, phrase});
-    return nullptr;
-  }
-
   /// A list with as many items as the input has elements.
   template <class T>
   list_argument<T> sized_list(std::size_t position) {

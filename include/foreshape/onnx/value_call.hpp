@@ -106,7 +106,7 @@ class value_call : public op_call {
   /// Infers the subgraph in the attribute `name`, with what `knowing` knows. It must give at least `least_outputs`.
   body_result infer_body(std::string_view name, std::vector<abstract> given, std::size_t least_outputs,
                          node_visit& knowing) {
-    if (!require_attribute(name) || check.failed()) return {};
+    if (require_attribute(name) == nullptr || check.failed()) return {};
     body_result result = host_.infer_subgraph(knowing, find_attribute(name)->graph, std::move(given));
     if (result.succeeded && result.outputs.size() < least_outputs) {
       check.fail(error_kind::type, "the {} must have {} outputs, not {}", {name, least_outputs, result.outputs.size()});

@@ -181,8 +181,8 @@ inline void infer_eye_like(op_call& call) {
 
 inline void infer_constant_of_shape(op_call& call) {
   static const tensor_info zero{dtype::f32, {}, true, {element::real(0)}};
-  const tensor_info* given = call.tensor_attribute("value");
-  const tensor_info& value = given != nullptr ? *given : zero;
+  const attribute* const given = call.find_attribute("value");
+  const tensor_info& value = given != nullptr ? call.of_kind(given, attribute_kind::tensor, "a tensor").tensor : zero;
   if (value.dims.element_count() != 1) {
     call.check.fail(error_kind::value, "the value must have one element, but its shape is {}", {value.dims});
   }

@@ -87,7 +87,7 @@ inline dtype cast_target(op_call& call) {
     code = call.int_attribute("to");
   }
   if (code <= 0) call.check.fail(error_kind::value, "the attribute to must name a dtype");
-  return dtype_of_code(code);
+  return dtype_of_onnx_code(code);
 }
 
 inline void convert_input(op_call& call, dtype target) {

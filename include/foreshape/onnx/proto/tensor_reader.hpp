@@ -88,7 +88,7 @@ class tensor_reader {
       switch (reader.tag_and_type()) {
         case as_varint(tensor_field::dims):
         case as_bytes(tensor_field::dims): take_integers(reader, result.info.dims); break;
-        case as_varint(tensor_field::data_type): result.info.type = dtype_of_code(reader.get_int64()); break;
+        case as_varint(tensor_field::data_type): result.info.type = dtype_of_onnx_code(reader.get_int64()); break;
         case as_bytes(tensor_field::name): result.name = take_bytes(reader); break;
         case as_bytes(tensor_field::raw_data): raw = take_bytes(reader); break;
         case as_varint(tensor_field::data_location): is_external = reader.get_int64() == 1; break;

@@ -43,7 +43,7 @@ inline tensor_info read_tensor_type(std::string_view message, const dim_param_re
   tensor_info info;
   for (field_reader reader(message); reader.next();) {
     switch (reader.tag_and_type()) {
-      case as_varint(type_field::element_type): info.type = dtype_of_code(reader.get_int64()); break;
+      case as_varint(type_field::element_type): info.type = dtype_of_onnx_code(reader.get_int64()); break;
       case as_bytes(type_field::shape):
         if (!info.has_rank()) info.dims = shape();
         append_dims(take_bytes(reader), read_param, info.dims);

@@ -91,7 +91,7 @@ inline void infer_dequantize_from_blocks(op_call& call) {
 }
 
 inline void infer_ordered_dequantize(op_call& call) {
-  call.set_output({dtype_of_code(call.int_attribute("to")), call.input(0).dims});
+  call.set_output({dtype_of_onnx_code(call.int_attribute("to")), call.input(0).dims});
 }
 
 inline constexpr adapter quantization_adapters[] = {
