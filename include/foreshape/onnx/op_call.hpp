@@ -303,6 +303,8 @@ struct adapter {
   void (*infer)(op_call&);
   /// Empty for ai.onnx.
   std::string_view domain{};
+  /// Whether its result shares the buffer of its first input.
+  bool renames_axes = false;
 };
 
 /// A family's array of adapters, whatever its length.

@@ -176,6 +176,7 @@ inline abstract known_scalar(dtype type, dimension number) {
 struct value_adapter {
   std::string_view op;
   void (*infer)(value_call&);
+  bool renames_axes = false;
 };
 
 }  // namespace foreshape::detail::onnx

@@ -22,8 +22,7 @@ class cost_counter {
     const op_handler& handler = handlers_[visit.source.tag(visit.node)];
     result_memory memory = result_memory::own;
     if (use.domain.empty() && use.op == "Constant") memory = result_memory::none;
-    const bool is_built_in = handler.on_tensors != nullptr || handler.on_values != nullptr;
-    if (is_built_in && only_renames_axes(use.op)) memory = result_memory::first_operand;
+    if (handler.renames_axes) memory = result_memory::first_operand;
     ledger_.open(visit, memory);
     bodies_.clear();
     runs_.reset();

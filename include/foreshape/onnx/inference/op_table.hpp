@@ -29,6 +29,7 @@ namespace foreshape::detail::onnx {
 struct op_handler {
   void (*on_tensors)(op_call&) = nullptr;
   void (*on_values)(value_call&) = nullptr;
+  bool renames_axes = false;
   /// For an op on tensors that exists at the model's opset.
   std::optional<parsed_signature> checked_by{};
   /// A position among the model's functions.
@@ -41,14 +42,8 @@ struct op_handler {
   }
 };
 
-/// The adapter of a built-in op. One of the two is set.
-struct built_in_op {
-  void (*on_tensors)(op_call&) = nullptr;
-  void (*on_values)(value_call&) = nullptr;
-};
-
 /// The built-in ops of one domain, by name.
-using domain_ops = std::unordered_map<std::string_view, built_in_op>;
+using domain_ops = std::unordered_map<std::string_view, op_handler>;
 
 /// The built-in ops, by domain.
 inline const std::map<std::string_view, domain_ops>& built_in_ops() {
@@ -56,12 +51,12 @@ inline const std::map<std::string_view, domain_ops>& built_in_ops() {
     std::map<std::string_view, domain_ops> domains;
     for (const adapter_table& table : adapter_tables) {
       for (const adapter& row : table) {
-        domains[row.domain][row.op].on_tensors = row.infer;
+        domains[row.domain][row.op] = {.on_tensors = row.infer, .renames_axes = row.renames_axes};
       }
     }
     const auto add_family = [&](const auto& table) {
       for (const value_adapter& row : table) {
-        domains[""][row.op].on_values = row.infer;
+        domains[""][row.op] = {.on_values = row.infer, .renames_axes = row.renames_axes};
       }
     };
     add_family(branch_adapters);
@@ -79,7 +74,7 @@ inline op_handler built_in_handler(const op_use& use) {
   if (domain == built_in_ops().end()) return {};
   const auto found = domain->second.find(use.op);
   if (found == domain->second.end()) return {};
-  op_handler handler{found->second.on_tensors, found->second.on_values};
+  op_handler handler = found->second;
   const signature* const written =
       handler.on_tensors != nullptr ? find_signature(use.domain, use.op, use.opset) : nullptr;
   if (written != nullptr) handler.checked_by = *written;

@@ -28,7 +28,7 @@ inline void infer_optional_get_element(value_call& call) {
 }
 
 inline constexpr value_adapter optional_adapters[] = {
-    {"Identity", infer_identity},
+    {.op = "Identity", .infer = infer_identity, .renames_axes = true},
     {"Optional", infer_optional},
     {"OptionalGetElement", infer_optional_get_element},
     {"OptionalHasElement", infer_optional_has_element},

@@ -96,8 +96,12 @@ inline void infer_unsqueeze(op_call& call) {
 }
 
 inline constexpr adapter reshape_adapters[] = {
-    {"Flatten", infer_flatten}, {"Reshape", infer_reshape}, {"Shape", infer_shape},
-    {"Size", infer_size},       {"Squeeze", infer_squeeze}, {"Unsqueeze", infer_unsqueeze},
+    {.op = "Flatten", .infer = infer_flatten, .renames_axes = true},
+    {.op = "Reshape", .infer = infer_reshape, .renames_axes = true},
+    {"Shape", infer_shape},
+    {"Size", infer_size},
+    {.op = "Squeeze", .infer = infer_squeeze, .renames_axes = true},
+    {.op = "Unsqueeze", .infer = infer_unsqueeze, .renames_axes = true},
 };
 
 }  // namespace foreshape::detail::onnx

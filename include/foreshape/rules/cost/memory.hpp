@@ -8,14 +8,6 @@
 
 namespace foreshape::detail {
 
-/// Whether the op, as any front end calls it, only renames axes, so that its result shares its first operand's buffer.
-constexpr bool only_renames_axes(text_view op) {
-  for (const char* const name : {"reshape", "flatten", "unflatten", "squeeze", "unsqueeze", "identity", "expandDims"}) {
-    if (!op.empty() && (op[0] | 0x20) == name[0] && op.part(1, op.size()) == name + 1) return true;
-  }
-  return false;
-}
-
 /// Keeps those of the moments offered that no other has in it whole.
 class peak_finder {
  public:

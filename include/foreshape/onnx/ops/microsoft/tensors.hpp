@@ -61,7 +61,7 @@ inline void infer_hash(op_call& call) {
 }
 
 inline constexpr adapter tensors_adapters[] = {
-    {"ExpandDims", [](op_call& call) { call.infer_as(infer_unsqueeze, newest_opset); }, microsoft_domain},
+    {"ExpandDims", [](op_call& call) { call.infer_as(infer_unsqueeze, newest_opset); }, microsoft_domain, true},
     {"GatherND", infer_gather_nd, microsoft_domain},
     {"Inverse", [](op_call& call) { match(call, "T[*b,n,n] -> T[*b,n,n]"); }, microsoft_domain},
     {"Irfft", [](op_call& call) { match(call, "T[*b,n,2] -> T[*b,2*n-2]"); }, microsoft_domain},
