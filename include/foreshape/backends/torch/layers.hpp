@@ -9,6 +9,7 @@
 #include <initializer_list>
 #include <iterator>
 #include <optional>
+#include <string_view>
 #include <tuple>
 #include <vector>
 
@@ -32,6 +33,14 @@ std::array<maybe_tensor, Count> of_one_dtype(std::array<maybe_tensor, Count> par
     if (given) given = as_dtype(*given, at::kFloat);
   }
   return parameters;
+}
+
+/// libtorch sums integers as `i64` on the way, and then refuses to multiply them by the others.
+inline at::Tensor summed_products(std::string_view equation, at::TensorList operands) {
+  if (!at::isIntegralType(operands[0].scalar_type(), false)) return at::einsum(equation, operands);
+  std::vector<at::Tensor> widened;
+  for (const at::Tensor& operand : operands) widened.push_back(as_dtype(operand, at::kLong));
+  return as_dtype(at::einsum(equation, widened), operands[0].scalar_type());
 }
 
 /// An LSTM, which has two states, or a GRU, which has one. `operands` are the states and then the weights.
@@ -86,9 +95,7 @@ inline constexpr auto builtin_kernel<torch_backend, tags::linear> =
 template <>
 inline constexpr auto builtin_kernel<torch_backend, tags::einsum> =
     [](const auto&, text_view equation, const auto&... inputs) {
-      const auto operands = aten::listed(inputs...);
-      // libtorch sums integers as `i64`.
-      return aten::as_dtype(at::einsum({equation.data(), equation.size()}, operands), operands[0].scalar_type());
+      return aten::summed_products({equation.data(), equation.size()}, aten::listed(inputs...));
     };
 
 template <>
