@@ -13,7 +13,7 @@ constexpr auto attend(auto x, auto w) {
   return x + fs::matmul(fs::softmax<-1>(scores), x);
 }
 
-static_assert(attend(tokens{}, weight{}) == tokens{});  // proved for every T
+static_assert(fs::always(attend(tokens{}, weight{})) == tokens{});  // proved for every T
 
 int main() {
   auto x = fs::attach(tokens{}, Eigen::MatrixXf::Random(7, 16));

@@ -25,7 +25,7 @@ constexpr auto attention(auto x, const auto& p) {
 }
 
 constexpr auto x = tensor<f32, B, T, 64>{};
-static_assert(attention(x, weights{}) == x);
+static_assert(fs::always(attention(x, weights{})) == x);
 
 constexpr auto ids = tensor<i64, B, T>{};
 constexpr auto image = tensor<f32, B, 3, 32, 32>{};

@@ -68,7 +68,7 @@ int main() {
   static_assert(!std::invocable<decltype(fs::relu), decltype(x)>);
 
   try {
-    decimate<3>(x);
+    (void)decimate<3>(x);
   } catch (const fs::error& refused) {
     std::puts(refused.what());
     return y.data().values == std::vector<float>{-1, 3} ? 0 : 1;

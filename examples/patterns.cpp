@@ -44,7 +44,7 @@ static_assert(!fs::like<tensor<f32, B, T>, "f32[n,n]">);
 
 int main() {
   try {
-    project(fs::parse("f32[2,64]"), fs::parse("f32[8,32]"));
+    (void)project(fs::parse("f32[2,64]"), fs::parse("f32[8,32]"));
     return 1;
   } catch (const fs::error& refused) {
     std::cout << refused.what() << '\n';

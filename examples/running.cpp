@@ -14,7 +14,7 @@ constexpr auto layer(auto x, auto weight) {
   return fs::relu(fs::linear(x, weight)) + 1;
 }
 
-static_assert(layer(tensor<f32, B, 3>{}, tensor<f32, 2, 3>{}) == tensor<f32, B, 2>{});
+static_assert(fs::always(layer(tensor<f32, B, 3>{}, tensor<f32, 2, 3>{})) == tensor<f32, B, 2>{});
 
 void show_refusal(const auto& call) {
   try {
@@ -31,8 +31,8 @@ int main() {
   const auto y = layer(x, weight);
   std::cout << y.data()(0, 1) << " in a batch of " << fs::bindings_of(y)[B] << '\n';
 
-  show_refusal([] { fs::attach(tensor<f32, B, 3>{}, Eigen::MatrixXf::Zero(2, 4)); });
-  show_refusal([&] { fs::narrow<0, 0, 4>(x); });
-  show_refusal([&] { x + fs::attach(tensor<f32, B, 3>{}, Eigen::MatrixXf::Zero(1, 3)); });
+  show_refusal([] { return fs::attach(tensor<f32, B, 3>{}, Eigen::MatrixXf::Zero(2, 4)); });
+  show_refusal([&] { return fs::narrow<0, 0, 4>(x); });
+  show_refusal([&] { return x + fs::attach(tensor<f32, B, 3>{}, Eigen::MatrixXf::Zero(1, 3)); });
   return y.data()(0, 1) == 3 && y.data()(1, 1) == 1 ? 0 : 1;
 }

@@ -15,7 +15,7 @@ static_assert(fs::matmul(tensor<f32, 8, 16>{}, tensor<f32, 16, 3>{}) == tensor<f
 constexpr auto B = fs::dim<"B">;
 constexpr auto T = fs::dim<"T">;
 
-static_assert(fs::flatten<0, 1>(tensor<f32, B, T, 16>{}) == tensor<f32, B * T, 16>{});
+static_assert(fs::always(fs::flatten<0, 1>(tensor<f32, B, T, 16>{})) == tensor<f32, B * T, 16>{});
 
 using tokens = tensor<i64, B, T>;
 using weights = fs::dict<field<"words", tensor<f32, 128, 24>>, field<"places", tensor<f32, 64, 24>>>;
@@ -29,7 +29,15 @@ constexpr auto embedded = fs::expect(embed(tokens{}, weights{}), tensor<f32, B, 
 
 static_assert(!fs::proven(embedded));
 static_assert(to_string(fs::conditions(embedded)[0]) == "T <= 64");
-static_assert(fs::proven(embed(tensor<i64, B, fs::dim<"T", 1, 64>>{}, weights{})));
+
+constexpr auto Short = fs::dim<"T", 1, 64>;
+static_assert(fs::always(embed(tensor<i64, B, Short>{}, weights{})) == tensor<f32, B, Short, 24>{});
+
+constexpr auto pool(fs::described_by<tensor<f32, B, fs::unknown, 24>> auto x) {
+  return fs::mean<1>(x);
+}
+
+static_assert(!fs::proven(pool(embedded)));
 
 int main() {
   const auto file = fs::safetensors::read("examples/models/tiny-gpt2/model.safetensors");

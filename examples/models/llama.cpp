@@ -12,8 +12,7 @@ constexpr auto P = fs::dim<"P", 0>;  // tokens in the cache: none on the first s
 constexpr auto prompt = tensor<i64, B, T>{};
 constexpr auto past = llama::cache<B, P>{};
 constexpr auto output = llama::forward(prompt, past, llama::weights<>{});
-static_assert(output == fs::tuple<tensor<bf16, B, T, 128256>, llama::cache<B, P + T>>{});
-static_assert(fs::proven(output));
+static_assert(fs::always(output) == fs::tuple<tensor<bf16, B, T, 128256>, llama::cache<B, P + T>>{});
 
 int main() {
   layer_table::section("Llama decoder");

@@ -9,8 +9,7 @@ constexpr auto B = fs::dim<"B">;
 
 constexpr auto digits = tensor<f32, B, 1, 28, 28>{};
 constexpr auto probabilities = mlp::forward(digits, mlp::weights{});
-static_assert(probabilities == tensor<f32, B, 10>{});
-static_assert(fs::proven(probabilities));
+static_assert(fs::always(probabilities) == tensor<f32, B, 10>{});
 
 int main() {
   layer_table::section("MLP");

@@ -10,8 +10,7 @@ constexpr auto T = fs::dim<"T">;
 
 constexpr auto hidden = tensor<bf16, B, T, 4096>{};
 constexpr auto mixed = moe::forward(hidden, moe::weights<>{});
-static_assert(mixed == hidden);
-static_assert(fs::proven(mixed));
+static_assert(fs::always(mixed) == hidden);
 
 int main() {
   layer_table::section("Mixture of experts");

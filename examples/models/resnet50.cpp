@@ -17,8 +17,7 @@ constexpr auto weights = resnet50::weights<>{};
 static_assert(resnet50::features(photos, weights) == tensor<f32, B, 2048, (H + 31) / 32, (W + 31) / 32>{});
 
 constexpr auto logits = resnet50::forward(photos, weights);
-static_assert(logits == tensor<f32, B, 1000>{});
-static_assert(fs::proven(logits));
+static_assert(fs::always(logits) == tensor<f32, B, 1000>{});
 
 int main(int argc, char** argv) {
   fs::bindings sizes;

@@ -26,7 +26,7 @@ constexpr auto descend(auto gradients, auto... parameters) {
   return fs::make_tuple(fs::assign(parameters, parameters - 0.5 * fs::get_grad(gradients, parameters))...);
 }
 
-static_assert(loss_of(tensor<f32, B, 2>{}, tensor<i64, B>{}, weights{}) == tensor<f32>{});
+static_assert(fs::always(loss_of(tensor<f32, B, 2>{}, tensor<i64, B>{}, weights{})) == tensor<f32>{});
 
 // Takes what `backward` left in a parameter, and labels it with the parameter's key.
 template <fs::fixed_text Key, class Tensor>

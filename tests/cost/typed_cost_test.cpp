@@ -128,7 +128,7 @@ TEST_CASE("what cannot be seen is unknown") {
   STATIC_REQUIRE(chosen.macs == 0);
   STATIC_REQUIRE(chosen.peak_bytes.why_unknown == "the size of what nonzero gives is not known");
   STATIC_REQUIRE(cost_of(fs::matmul, fs::unranked<f32>{}, square).macs.is_unknown());
-  STATIC_REQUIRE(cost_of([](tensor<f32, B, T, 16> plain) { return fs::linear(plain, square); }, x).macs.is_unknown());
+  STATIC_REQUIRE(cost_of([](auto) { return fs::linear(x, square); }, x).macs.is_unknown());
 }
 
 TEST_CASE("weights are counted at any depth") {

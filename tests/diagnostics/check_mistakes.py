@@ -1,5 +1,8 @@
 """Compiles each mistake in a file, and checks where the first error is, how long the output is and what it says.
 
+A file whose wrong lines end in `// says: WORDS` is compiled just once, for the words alone. There,
+`// asserts: WORDS` is for a static_assert in a header.
+
 Usage: check_mistakes.py COMPILER INCLUDE_DIR FILE MOST_LINES
 """
 
@@ -13,6 +16,8 @@ MISTAKE = re.compile(r"if MISTAKE == (\d+)\n.*?^/\*\n(.*?)\n\*/", re.DOTALL | re
 MOST_BYTES = 10_000
 # g++ lists the other overloads of an operator, and goes on after the first error in a function.
 LONGER = "// a longer output"
+SAYS = re.compile(r"// says: (.*)")
+ASSERTS = re.compile(r"// asserts: (.*)")
 PIECE = re.compile(r'say<\w+>\{"((?:[^"\\]|\\.)*)"\}')
 
 
@@ -32,9 +37,31 @@ def problems(output: str, place: str, sentence: str, most_lines: int) -> list[st
     return found
 
 
+def check_lines(command: list[str], file: str, source: str) -> int:
+    """Each marked line gets a diagnostic with its words, and no other line gets one."""
+    version = subprocess.run([command[0], "--version"], capture_output=True, text=True).stdout
+    limit = ["-ferror-limit=0"] if "clang" in version else []
+    output = subprocess.run([*command, *limit], capture_output=True, text=True).stderr
+    # The compiler quotes the wrong line, and with it the words that it is to say.
+    output = ASSERTS.sub("", SAYS.sub("", output))
+    parts = re.split(rf"^{re.escape(file)}:(\d+):\d+: (?:error|warning):", output, flags=re.MULTILINE)
+    said: dict[int, str] = {}
+    for number, words in zip(parts[1::2], parts[2::2]):
+        said[int(number)] = said.get(int(number), "") + words
+    wanted = {number: mark[1] for number, line in enumerate(source.splitlines(), 1) if (mark := SAYS.search(line))}
+    failures = [f"line {number} does not say: {words}" for number, words in wanted.items()
+                if words not in said.get(number, "")]
+    failures += [f"nothing asserts: {words}" for words in ASSERTS.findall(source) if words not in output]
+    failures += [f"line {number} is refused" for number in said.keys() - wanted.keys()]
+    print("\n".join([*failures, output]) if failures else f"{len(wanted)} mistakes read as they should")
+    return 1 if failures else 0
+
+
 def main(compiler: str, include_dir: str, file: str, most_lines: str) -> int:
     source = Path(file).read_text("utf-8")
     command = [compiler, "-std=c++20", "-fsyntax-only", "-I", include_dir, file]
+    if SAYS.search(source):
+        return check_lines(command, file, source)
     subprocess.run(command, check=True)
     mistakes = list(MISTAKE.finditer(source))
     failures = 0

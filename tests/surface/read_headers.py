@@ -29,7 +29,7 @@ NAMED = CLASSES | FUNCTIONS | VARIABLES | {
     CursorKind.TYPE_ALIAS_TEMPLATE_DECL, CursorKind.CONCEPT_DECL, CursorKind.USING_DECLARATION}
 
 # What has no name, and the members that only mark a type for the library's own concepts.
-UNNAMED = re.compile(r"$|<deduction guide|is_typed_")
+UNNAMED = re.compile(r"$|<deduction guide|is_typed_|bare_tensor")
 MACRO = re.compile(r"((?:^///.*\n)*)^(#define (FORESHAPE_(?!DETAIL_)\w+))", re.MULTILINE)
 
 

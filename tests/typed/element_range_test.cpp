@@ -94,9 +94,9 @@ TEST_CASE("a tensor that one number fills has a range, and beside data is data")
 }
 
 TEST_CASE("the range passes through containers") {
-  constexpr auto pair = fs::make_tuple(fs::narrow<0, 0, 4>(tensor<f32, T>{}), arange<T>());
-  CHECK(needs(fs::assume(fs::get<1>(pair))) == "T <= 448");
-  CHECK(needs(fs::assume(fs::getitem(pair, int_c<1>))) == "T <= 448");
+  constexpr auto pair = fs::make_tuple(fs::narrow<0, 0, T>(tensor<f32, 512>{}), arange<T>());
+  CHECK(needs(fs::get<1>(pair)) == "T <= 448");
+  CHECK(needs(fs::getitem(pair, int_c<1>)) == "T <= 448");
   CHECK(needs(fs::get<0>(fs::append(fs::make_list(), arange<T>()))) == "T <= 448");
   constexpr auto named = fs::dict_of(fs::kw<"ids">(arange<T>()), fs::kw<"table">(table));
   CHECK(needs(fs::get<"ids">(named)) == "T <= 448");
@@ -164,20 +164,11 @@ TEST_CASE("an element that may not occur gives no condition") {
   CHECK(needs(fs::add(fs::abstract(arange<T>()), 2)) == "T <= 446");
 }
 
-constexpr int takes_plain(tensor<i64, T>) {
-  return 1;
-}
-
-constexpr int takes_plain(fs::tuple<tensor<i64, T>, fs::none_type>) {
-  return 2;
-}
-
-TEST_CASE("a tensor with a range passes wherever its plain type does") {
+TEST_CASE("a tensor with a range equals its plain type") {
   constexpr auto positions = arange<T>();
   constexpr tensor<i64, T> plain;
-  static_assert(positions == plain && takes_plain(positions) == 1 && fs::size_of<0>(positions) == T);
+  static_assert(positions == plain && fs::size_of<0>(positions) == T);
   static_assert(fs::proven(fs::expect(positions, plain)) && fs::join(positions, plain) == plain);
-  static_assert(takes_plain(fs::make_tuple(positions, fs::none_c)) == 2);
   static_assert(fs::getitem(fs::make_list(positions, plain), 1) == plain);
   static_assert(fs::get<"ids">(fs::dict_of(fs::kw<"ids">(positions))) == plain);
   static_assert(fs::fixed_point(positions, [](auto ids) { return fs::add(ids, int_c<1>); }) == plain);

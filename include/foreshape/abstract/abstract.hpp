@@ -73,10 +73,11 @@ class abstract {
   constexpr abstract(const abstract&) = default;
   constexpr abstract(abstract&&) = default;
   constexpr ~abstract() = default;
+
+  /// Only a variable can be assigned to, since an op's result is no place in its operand.
   constexpr abstract& operator=(const abstract&) & = default;
   constexpr abstract& operator=(abstract&&) & = default;
-  void operator=(const abstract&) && =
-      delete;  // would change only a copy: use index_put, tuple_setitem or dict_setitem
+  void operator=(const abstract&) && = delete;  // would change only a copy: use index_put or a setitem op
 
   /// The same description as a typed abstract, with its conditions.
   template <detail::typed_abstract Typed>

@@ -66,7 +66,43 @@ constexpr outcome<detail::visit_result_t<Sequence, Visitor>> try_visit_at(Sequen
   }
 }
 
+template <class Description, class Backend, class... Known>
+class attached;
+
+namespace detail {
+
+template <class Plain>
+struct no_list {
+  static_assert(!typed_abstract<Plain>,
+                "a value with conditions or data is no Mp11 list of its members: pass its assume_t or description_t");
+};
+
+}  // namespace detail
 }  // namespace foreshape
+
+// To Mp11 any template of types is a list, so it would count a tuple's conditions as its items. Its algorithms start
+// from one of these three.
+namespace boost::mp11::detail {
+
+template <class Plain, class... Requirements>
+struct mp_size_impl<foreshape::with_conditions<Plain, Requirements...>> : foreshape::detail::no_list<Plain> {};
+
+template <class Plain, class... Requirements>
+struct mp_front_impl<foreshape::with_conditions<Plain, Requirements...>> : foreshape::detail::no_list<Plain> {};
+
+template <class Plain, class... Requirements, template <class...> class Other>
+struct mp_rename_impl<foreshape::with_conditions<Plain, Requirements...>, Other> : foreshape::detail::no_list<Plain> {};
+
+template <class Plain, class Backend, class... Known>
+struct mp_size_impl<foreshape::attached<Plain, Backend, Known...>> : foreshape::detail::no_list<Plain> {};
+
+template <class Plain, class Backend, class... Known>
+struct mp_front_impl<foreshape::attached<Plain, Backend, Known...>> : foreshape::detail::no_list<Plain> {};
+
+template <class Plain, class Backend, class... Known, template <class...> class Other>
+struct mp_rename_impl<foreshape::attached<Plain, Backend, Known...>, Other> : foreshape::detail::no_list<Plain> {};
+
+}  // namespace boost::mp11::detail
 
 #endif
 #include "foreshape/core/epilogue.inc"

@@ -81,7 +81,7 @@ constexpr auto apply_layers(Layer& layer, State state) {
 /// call. A layer with a second parameter gets its number there, from `int_c<0>` on, and any layer may change the shape.
 /// The state is any value: a description, a tuple of them, or real data.
 template <std::size_t Count, class Layer, class State>
-constexpr auto iterate([[maybe_unused]] Layer&& layer, State state) {
+[[nodiscard]] constexpr auto iterate([[maybe_unused]] Layer&& layer, State state) {
   if constexpr (Count == 0) {
     return state;
   } else {

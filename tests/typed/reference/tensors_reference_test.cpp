@@ -85,6 +85,21 @@ TEST_CASE("Conditions: with_conditions, conditions, proven, assume") {
   static_assert(fs::proven(fs::assume(head)));
 }
 
+TEST_CASE("Proved for every size: always, try_always") {
+  static_assert(fs::always(fs::relu(x)) == x);
+  CHECK(fs::try_always(fs::abstract(fs::narrow<1, 0, 4>(x))).error().message ==
+        "always(f32[B,4,8]): it holds only if T >= 4 (from narrow)");
+}
+
+TEST_CASE("Values that carry more than a description: described_by, same_description") {
+  constexpr auto last_row = [](fs::described_by<tensor<f32, B, fs::unknown, 8>> auto y) {
+    auto [b, n, d] = fs::dims_of(y);
+    return fs::select<1, n - 1>(y);
+  };
+  constexpr auto row = last_row(fs::narrow<1, 0, 4>(x));
+  static_assert(fs::same_description<decltype(row), tensor<f32, B, 8>> && !fs::proven(row));
+}
+
 // Refuses what the op refuses, but for named dims that may or may not be equal.
 TEST_CASE("checked") {
   static_assert(refuses(fs::add, tensor<f32, B>{}, tensor<f32, T>{}));
