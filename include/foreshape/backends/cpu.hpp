@@ -7,11 +7,19 @@
 #if FORESHAPE_DETAIL_HAS_CXX20
 
 #include "foreshape/backends/cpu/attention.hpp"
+#include "foreshape/backends/cpu/creation.hpp"
+#include "foreshape/backends/cpu/cutting.hpp"
+#include "foreshape/backends/cpu/indexing.hpp"
+#include "foreshape/backends/cpu/layout.hpp"
 #include "foreshape/backends/cpu/normalization.hpp"
+#include "foreshape/backends/cpu/ordering.hpp"
 #include "foreshape/backends/cpu/pointwise.hpp"
 #include "foreshape/backends/cpu/products.hpp"
+#include "foreshape/backends/cpu/random.hpp"
 #include "foreshape/backends/cpu/recurrent.hpp"
 #include "foreshape/backends/cpu/reduction.hpp"
+#include "foreshape/backends/cpu/sampling.hpp"
+#include "foreshape/backends/cpu/subscript.hpp"
 #include "foreshape/backends/cpu/windows.hpp"
 
 #endif

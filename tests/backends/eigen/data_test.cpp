@@ -32,12 +32,9 @@ std::vector<float> zero_to_five() {
 
 }  // namespace
 
-TEST_CASE("Row-major Eigen data is shared") {
+TEST_CASE("A row-major map is borrowed") {
   const row_major matrix = counting();
   const Eigen::TensorMap<const Eigen::Tensor<float, 2, Eigen::RowMajor>> map(matrix.data(), 2, 3);
-  const Eigen::VectorXf vector = Eigen::VectorXf::Ones(4);
-  CHECK(fs::attach(rows{}, matrix).data().data() == matrix.data());
-  CHECK(fs::attach(tensor<f32, B>{}, vector).data().data() == vector.data());
 
   const auto x = fs::attach(rows{}, map);
   CHECK(x.data().data() == matrix.data());
@@ -87,7 +84,4 @@ TEST_CASE("Eigen refuses data that does not fit, an index out of range and an op
     const auto ids = fs::attach(tensor<fs::i64, 1>{}, Eigen::Vector<std::int64_t, 1>(id));
     CHECK(thrown_by([&] { return fs::embedding(ids, table); }).starts_with("IndexError: embedding: the index"));
   }
-  CHECK(thrown_by([&] { return fs::dropout(table); }).ends_with("the Eigen backend does not support training"));
-  static_assert(!std::invocable<decltype(fs::stft<2, 1>), decltype(table)>);
-  static_assert(std::invocable<decltype(fs::stft<2, 1>), rows>);
 }

@@ -14,6 +14,10 @@
 #include <type_traits>
 #include <utility>
 #include <vector>
+#include <version>
+#ifdef __cpp_lib_mdspan
+#include <mdspan>
+#endif
 
 #include "foreshape/backends/cpu/data.hpp"
 #include "foreshape/data/formula.hpp"
@@ -52,13 +56,6 @@ concept buffer = requires { typename range_item<T>::type; } && !library_tensor<T
 template <class T>
 concept flat_buffer = buffer<T> && element_type<typename range_item<T>::type>;
 
-/// It is known by its members, so that <mdspan> need not exist.
-template <class T>
-concept mdspan = has_extents<T> && requires(const T& real) {
-  real.data_handle();
-  real.mapping();
-};
-
 /// The same bytes as another type of the same dtype, as `long long` is for `long`, or another library's half for ours.
 template <class To, class From>
 const To* elements_as(const From* first) {
@@ -92,7 +89,7 @@ cpu_data<range_element<Buffer>, Rank> take_buffer(Given&& given, const std::arra
   using element = range_element<Buffer>;
   using item = typename range_item<Buffer>::type;
   if constexpr (is_span<Buffer>) {
-    return {elements_as<element>(given.data()), sizes, keeper()};
+    return {elements_as<element>(given.data()), sizes, keeper::lending<typename Buffer::element_type>()};
   } else if constexpr (is_vector<Given> && !std::is_same_v<item, bool>) {
     auto owner = std::make_shared<const Buffer>(std::forward<Given>(given));
     const element* const first = elements_as<element>(owner->data());
@@ -110,32 +107,33 @@ cpu_data<range_element<Buffer>, Rank> take_buffer(Given&& given, const std::arra
   }
 }
 
-/// Borrowed if it is plain memory in row-major order, and otherwise copied.
-template <mdspan View>
-cpu_data<typename View::value_type, View::rank()> take_mdspan(const View& view) {
-  using element = typename View::value_type;
-  constexpr std::size_t rank = View::rank();
-  std::array<std::int64_t, rank> sizes{};
-  for (std::size_t axis = 0; axis != rank; ++axis) sizes[axis] = static_cast<std::int64_t>(view.extent(axis));
+template <class T>
+inline constexpr bool is_mdspan = false;
 
-  if constexpr (std::is_convertible_v<typename View::data_handle_type, const element*> &&
-                std::is_reference_v<typename View::reference> && View::is_always_strided() && rank != 0) {
-    std::array<typename View::index_type, rank> origin{};
-    bool is_row_major = !view.empty();
-    std::int64_t stride = 1;
-    for (std::size_t axis = rank; axis-- != 0; stride *= sizes[axis]) {
-      is_row_major = is_row_major && (sizes[axis] == 1 || static_cast<std::int64_t>(view.stride(axis)) == stride);
-    }
-    if (is_row_major) return {&view[origin], sizes, keeper()};
+#ifdef __cpp_lib_mdspan
+template <class Element, class Extents, class Layout, class Accessor>
+inline constexpr bool is_mdspan<std::mdspan<Element, Extents, Layout, Accessor>> = true;
+
+/// Its type alone decides whether it is borrowed, so a program does the same at every size.
+template <class Element, class Extents, class Layout, class Accessor>
+cpu_data<std::remove_cv_t<Element>, Extents::rank()> take_mdspan(
+    const std::mdspan<Element, Extents, Layout, Accessor>& given) {
+  constexpr std::size_t rank = Extents::rank();
+  std::array<std::int64_t, rank> sizes{};
+  for (std::size_t axis = 0; axis != rank; ++axis) sizes[axis] = static_cast<std::int64_t>(given.extent(axis));
+  if constexpr (std::is_same_v<Layout, std::layout_right> && std::is_same_v<Accessor, std::default_accessor<Element>>) {
+    return {given.data_handle(), sizes, keeper::lending<Element>()};
+  } else {
+    return {sizes, [&](std::remove_cv_t<Element>* next) {
+              std::array<std::int64_t, rank> place{};
+              for (auto left = given.size(); left != 0; --left) {
+                *next++ = given[place];
+                for (std::size_t axis = rank; axis-- != 0 && ++place[axis] == sizes[axis];) place[axis] = 0;
+              }
+            }};
   }
-  return {sizes, [&](element* next) {
-            std::array<typename View::index_type, rank> at{};
-            for (auto left = view.size(); left != 0; --left) {
-              *next++ = view[at];
-              for (std::size_t axis = rank; axis-- != 0 && ++at[axis] == view.extent(axis);) at[axis] = 0;
-            }
-          }};
 }
+#endif
 
 [[gnu::noinline]] inline void check_count(std::span<const std::int64_t> sizes, std::size_t count) {
   std::int64_t product = 1;

@@ -9,6 +9,7 @@
 #include <memory>
 #include <new>
 #include <span>
+#include <type_traits>
 #include <utility>
 
 #include "foreshape/core/error.hpp"
@@ -121,6 +122,15 @@ class keeper {
   keeper(keeper&& other) noexcept : owner_(std::move(other.owner_)) {}
   [[gnu::noinline]] keeper(const keeper& other) noexcept : owner_(other.owner_) {}
 
+  /// For elements that are borrowed through a pointer to `Element`, which may be const.
+  template <class Element>
+  static keeper lending() noexcept {
+    if constexpr (std::is_const_v<Element>) return keeper({std::shared_ptr<void>(), &read_only_mark});
+    return {};
+  }
+
+  [[nodiscard]] bool is_read_only() const noexcept { return owner_.get() == &read_only_mark; }
+
   keeper& operator=(keeper other) noexcept {
     owner_.swap(other.owner_);
     return *this;
@@ -131,6 +141,8 @@ class keeper {
   }
 
  private:
+  static constexpr char read_only_mark = 0;
+
   [[gnu::noinline]] void release() noexcept { owner_.~shared_ptr(); }
 
   union {

@@ -1,41 +1,24 @@
 #pragma once
 
-// Takes Eigen's tensors, matrices and expressions in, without a copy where their elements are in row-major order.
+// Takes Eigen's tensors, matrices and expressions in, and hands each op to the CPU backend's kernel. The type of the
+// data alone decides whether it is borrowed, so a program does the same at every size.
 
-#include <algorithm>
 #include <array>
-#include <complex>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <type_traits>
 #include <utility>
+#include <vector>
 
-#include <boost/mp11/map.hpp>
-
+#include "foreshape/backends/cpu.hpp"
 #include "foreshape/backends/eigen/data.hpp"
-#include "foreshape/data/attach.hpp"
-#include "foreshape/data/raw_tensor.hpp"
 
 namespace foreshape {
 namespace detail::eigen {
 
-using element_types =
-    mp11::mp_list<std::pair<bool, bool>, std::pair<i8, std::int8_t>, std::pair<i16, std::int16_t>,
-                  std::pair<i32, std::int32_t>, std::pair<i64, std::int64_t>, std::pair<u8, std::uint8_t>,
-                  std::pair<u16, std::uint16_t>, std::pair<u32, std::uint32_t>, std::pair<u64, std::uint64_t>,
-                  std::pair<f16, Eigen::half>, std::pair<bf16, Eigen::bfloat16>, std::pair<f32, float>,
-                  std::pair<f64, double>, std::pair<c64, std::complex<float>>, std::pair<c128, std::complex<double>>>;
-
-template <class Tensor>
-struct data_for {
-  static_assert(sizeof(Tensor) == 0, "Eigen holds only tensors of a known rank, and of a dtype that it has a type for");
-};
-
-template <class Dtype, extent... Dims>
-  requires mp11::mp_map_contains<element_types, Dtype>::value
-struct data_for<tensor<Dtype, Dims...>> {
-  using type = eigen_data<mp11::mp_second<mp11::mp_map_find<element_types, Dtype>>, sizeof...(Dims)>;
-};
+template <class Plain>
+using data_for = eigen_data<eigen_element<typename Plain::value_type>, static_cast<int>(Plain::rank())>;
 
 template <class T>
 inline constexpr bool is_data = false;
@@ -43,14 +26,20 @@ inline constexpr bool is_data = false;
 template <class Element, int Rank>
 inline constexpr bool is_data<eigen_data<Element, Rank>> = true;
 
+/// What a map views, and void for anything else.
 template <class T>
-inline constexpr bool is_map = false;
+struct mapped {
+  using type = void;
+};
 
 template <class Plain, int Options, template <class> class MakePointer>
-inline constexpr bool is_map<Eigen::TensorMap<Plain, Options, MakePointer>> = true;
+struct mapped<Eigen::TensorMap<Plain, Options, MakePointer>> : mp11::mp_identity<Plain> {};
 
-template <class Plain, int Options, class Stride>
-inline constexpr bool is_map<Eigen::Map<Plain, Options, Stride>> = true;
+template <class Plain, int Options>
+struct mapped<Eigen::Map<Plain, Options, Eigen::Stride<0, 0>>> : mp11::mp_identity<Plain> {};
+
+template <class T>
+inline constexpr bool is_map = !std::is_void_v<typename mapped<T>::type>;
 
 template <class T>
 inline constexpr bool owns_elements = std::is_base_of_v<Eigen::PlainObjectBase<T>, T>;
@@ -61,57 +50,18 @@ inline constexpr bool owns_elements<Eigen::Tensor<Element, Rank, Options, Positi
 template <class Element, class Sizes, int Options, class Position>
 inline constexpr bool owns_elements<Eigen::TensorFixedSize<Element, Sizes, Options, Position>> = true;
 
-/// Whether the elements of `T` can be reached by strides.
-template <class T>
-concept in_memory = owns_elements<T> || is_map<T> || (eigen_matrix<T> && (T::Flags & Eigen::DirectAccessBit) != 0);
-
 template <class Real>
-using element_of = std::remove_cv_t<typename Real::Scalar>;
-
-/// No op writes to an operand, so a view may drop the `const` of its elements.
-template <in_memory Real>
-view<element_of<Real>> view_in_place(const Real& real, const std::shared_ptr<const void>& owner) {
-  const std::shared_ptr<element_of<Real>> first(owner, const_cast<element_of<Real>*>(real.data()));
+constexpr bool is_row_major() {
   if constexpr (eigen_matrix<Real>) {
-    return {first, {real.rows(), real.cols()}, {real.rowStride(), real.colStride()}};
+    return Real::IsRowMajor != 0 || Real::IsVectorAtCompileTime != 0;
   } else {
-    axis_list sizes;
-    for (const dimension& size : shape_of_eigen_tensor(real)) sizes.push_back(size.number());
-    if (static_cast<int>(Real::Layout) == Eigen::RowMajor) return {first, sizes};
-    const axis_list backwards = row_major_strides({sizes.rbegin(), sizes.rend()});
-    return {first, sizes, {backwards.rbegin(), backwards.rend()}};
-  }
-}
-
-/// Borrows from a variable or a map, takes over a temporary, and evaluates anything else.
-template <class Given>
-auto take(Given&& given) {
-  using real = std::remove_cvref_t<Given>;
-  if constexpr (is_map<real> || (in_memory<real> && std::is_lvalue_reference_v<Given>)) {
-    return view_in_place(given, nullptr);
-  } else if constexpr (owns_elements<real>) {
-    const auto owner = std::make_shared<real>(std::forward<Given>(given));
-    return view_in_place(*owner, owner);
-  } else if constexpr (eigen_matrix<real>) {
-    return take(typename real::PlainObject(given));
-  } else {
-    return take(Eigen::Tensor<element_of<real>, real::NumDimensions, Eigen::internal::traits<real>::Layout>(given));
-  }
-}
-
-/// `long` and `long long` have one dtype. That of a `bfloat16` is no constant.
-template <class One, class Other>
-constexpr bool have_one_dtype() {
-  if constexpr (std::is_integral_v<One> && std::is_integral_v<Other>) {
-    return dtype_of_element<One>() == dtype_of_element<Other>();
-  } else {
-    return std::is_same_v<One, Other>;
+    return static_cast<int>(Real::Layout) == Eigen::RowMajor || Real::NumDimensions <= 1;
   }
 }
 
 /// A vector has rank 1 or 2, as the description wishes.
 template <class Real>
-constexpr bool may_have_rank(int rank) {
+constexpr bool may_have_rank(std::size_t rank) {
   if constexpr (eigen_matrix<Real>) {
     return rank == 2 || (rank == 1 && Real::IsVectorAtCompileTime != 0);
   } else {
@@ -119,48 +69,114 @@ constexpr bool may_have_rank(int rank) {
   }
 }
 
+template <std::size_t Rank, class Real>
+std::array<std::int64_t, Rank> sizes_of(const Real& real) {
+  if constexpr (Rank == 1) {
+    return {static_cast<std::int64_t>(real.size())};
+  } else if constexpr (eigen_matrix<Real>) {
+    return {real.rows(), real.cols()};
+  } else {
+    return [&]<std::size_t... Axes>(std::index_sequence<Axes...>) {
+      return std::array<std::int64_t, Rank>{static_cast<std::int64_t>(real.dimension(Axes))...};
+    }(std::make_index_sequence<Rank>{});
+  }
+}
+
+/// Borrows from a row-major map, takes over a row-major temporary, and copies anything else.
+template <std::size_t Rank, class Given, class Real = std::remove_cvref_t<Given>,
+          class Scalar = std::remove_cv_t<typename Real::Scalar>>
+cpu_data<kernel_element<Scalar>, Rank> take(Given&& given) {
+  using element = kernel_element<Scalar>;
+  if constexpr (!is_map<Real> && !owns_elements<Real>) {
+    if constexpr (eigen_matrix<Real>) {
+      return eigen::take<Rank>(typename Real::PlainObject(given));
+    } else {
+      return eigen::take<Rank>(
+          Eigen::Tensor<Scalar, Real::NumDimensions, Eigen::internal::traits<Real>::Layout>(given));
+    }
+  } else if constexpr (is_row_major<Real>() && is_map<Real>) {
+    return {cpu::elements_as<element>(given.data()), sizes_of<Rank>(given),
+            cpu::keeper::lending<typename mapped<Real>::type>()};
+  } else if constexpr (is_row_major<Real>() && std::is_same_v<Given, Real>) {
+    const auto owner = std::make_shared<Real>(std::forward<Given>(given));
+    return {cpu::elements_as<element>(owner->data()), sizes_of<Rank>(*owner), cpu::keeper(owner)};
+  } else {
+    const std::array<std::int64_t, Rank> sizes = sizes_of<Rank>(given);
+    return {sizes, [&](element* to) {
+              if constexpr (is_row_major<Real>()) {
+                kernels::copy_bytes(to, given.data(), given.size() * kernels::index{sizeof(element)});
+              } else {
+                kernels::per_axis strides{1};
+                for (std::size_t axis = 1; axis < Rank; ++axis)
+                  strides.push_back(*(strides.end() - 1) * sizes[axis - 1]);
+                kernels::copy_packed<sizeof(element)>(sizes, to, given.data(), strides);
+              }
+            }};
+  }
+}
+
+/// An attribute or an operand as the CPU backend's kernels take it.
+template <class Argument>
+decltype(auto) for_cpu(const Argument& argument) {
+  if constexpr (is_data<Argument>) {
+    return cpu_data_in(argument);
+  } else {
+    return (argument);
+  }
+}
+
+template <class Element, int Rank>
+auto for_cpu(const std::vector<eigen_data<Element, Rank>>& items) {
+  std::vector<std::remove_cvref_t<decltype(cpu_data_in(items[0]))>> plain;
+  plain.reserve(items.size());
+  for (const auto& item : items) plain.push_back(cpu_data_in(item));
+  return plain;
+}
+
+/// Each `cpu_data` that it gives then becomes an `eigen_data`.
+template <class Tag>
+struct cpu_kernel {
+  [[gnu::always_inline]] auto operator()(const auto& call, const auto&... arguments) const {
+    return builtin_kernel<cpu_backend, Tag>(call, eigen::for_cpu(arguments)...);
+  }
+};
+
 }  // namespace detail::eigen
 
-/// Computes with Eigen, on the calling thread. Its values hold an `eigen_data`.
+/// The CPU backend for Eigen's data. Its values hold an `eigen_data`.
 struct eigen_backend {
   static constexpr text_view name = "Eigen";
   static constexpr bool needs_sizes = true;
+  static constexpr bool is_builtin = true;
+  static constexpr bool data_is_fixed = true;
 
   template <class Tensor>
-  using data = typename detail::eigen::data_for<Tensor>::type;
+  using data = detail::eigen::data_for<cpu_backend::data<Tensor>>;
 
   template <class Tensor, class Given>
   static data<Tensor> hold(Given&& given) {
     using real = std::remove_cvref_t<Given>;
-    using element_type = detail::eigen::element_of<data<Tensor>>;
-    constexpr int rank = data<Tensor>::NumDimensions;
-    if constexpr (std::is_same_v<real, raw_tensor>) {
-      bindings().match(Tensor{}, abstract(tensor_info{given.type, detail::shape_of_sizes(given.sizes)}));
-      return data<Tensor>(std::static_pointer_cast<element_type>(given.elements), given.sizes);
-    } else {
-      static_assert(detail::eigen::have_one_dtype<detail::eigen::element_of<real>, element_type>(),
-                    "TypeError: attach: the element type of the Eigen data is not the dtype of the description");
-      static_assert(detail::eigen::may_have_rank<real>(rank),
+    using plain = cpu_backend::data<Tensor>;
+    if constexpr (detail::eigen::is_data<real>) {
+      return data<Tensor>(detail::cpu::as_data_of<plain>(cpu_data_in(given)));
+    } else if constexpr (detail::eigen_tensor<real> || detail::eigen_matrix<real>) {
+      static_assert(detail::eigen::may_have_rank<real>(plain::rank()),
                     "ValueError: attach: the rank of the Eigen data is not that of the description");
-      if constexpr (detail::eigen::is_data<real>) {
-        return given;
-      } else {
-        const auto taken = detail::eigen::converted<element_type>(detail::eigen::take(std::forward<Given>(given)));
-        return data<Tensor>(rank == 1 ? reshaped(taken, {taken.count()}) : packed(taken));
-      }
+      return data<Tensor>(
+          detail::cpu::as_data_of<plain>(detail::eigen::take<plain::rank()>(std::forward<Given>(given))));
+    } else {
+      return data<Tensor>(cpu_backend::hold<Tensor>(std::forward<Given>(given)));
     }
   }
 
   template <class Element, int Rank>
   static constexpr dtype dtype_of(const eigen_data<Element, Rank>&) {
-    return detail::dtype_of_element<Element>();
+    return detail::cpu::dtype_holding<detail::eigen::kernel_element<Element>>();
   }
 
   template <class Element, int Rank>
-  static auto sizes_of(const eigen_data<Element, Rank>& held) {
-    std::array<std::int64_t, static_cast<std::size_t>(Rank)> sizes{};
-    std::copy_n(held.dimensions().begin(), Rank, sizes.begin());
-    return sizes;
+  static const auto& sizes_of(const eigen_data<Element, Rank>& held) {
+    return cpu_data_in(held).sizes();
   }
 };
 
@@ -169,5 +185,9 @@ template <class Real>
 struct backend_for<Real> {
   using type = eigen_backend;
 };
+
+template <class Tag>
+  requires detail::is_kernel<decltype(detail::builtin_kernel<cpu_backend, Tag>)>
+inline constexpr auto detail::builtin_kernel<eigen_backend, Tag> = detail::eigen::cpu_kernel<Tag>{};
 
 }  // namespace foreshape

@@ -26,7 +26,7 @@ shared_value tensor_input(const Data& data) {
       const auto dense = std::make_shared<Data>(data.resolve_neg().contiguous());
       raw.elements = {dense, dense->data_ptr()};
     } else {
-      static_assert(eigen_tensor<Data>, "a session takes the data of ONNX Runtime, Eigen or libtorch");
+      static_assert(builtin_backend<Backend>, "a session takes the data of the library's own backends");
       // A session does not write to its inputs.
       raw.elements = {std::make_shared<Data>(data), const_cast<void*>(static_cast<const void*>(data.data()))};
     }

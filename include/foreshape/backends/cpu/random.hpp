@@ -1,0 +1,87 @@
+#pragma once
+
+// The ops that draw random numbers, and each thread's generator.
+
+#include <cstdint>
+#include <ctime>
+#include <optional>
+
+#include "foreshape/backends/cpu/ordering.hpp"
+#include "foreshape/kernels/random.hpp"
+
+namespace foreshape {
+namespace detail::cpu {
+
+inline constinit thread_local std::optional<kernels::random_bits> thread_generator;
+
+/// Until it is seeded, it differs from thread to thread and from run to run.
+inline kernels::random_bits& random_source() {
+  if (!thread_generator) {
+    std::timespec now{};
+    (void)std::timespec_get(&now, TIME_UTC);
+    kernels::random_bits mixer{static_cast<std::uint64_t>(now.tv_sec) << 30U ^ static_cast<std::uint64_t>(now.tv_nsec)};
+    thread_generator = {mixer() ^ reinterpret_cast<std::uintptr_t>(&thread_generator)};
+  }
+  return *thread_generator;
+}
+
+inline void require_rate(text_view op, double rate) {
+  if (!(rate >= 0 && rate <= 1)) refuse(error_kind::value, op, "the rate of dropout must be from 0 to 1");
+}
+
+}  // namespace detail::cpu
+
+/// Seeds the calling thread's random numbers on the CPU and Eigen backends: those of `rand_like`, `randn_like`,
+/// `dropout` and `multinomial`. Without it, they differ from run to run.
+inline void seed_cpu(std::uint64_t seed) {
+  detail::cpu::thread_generator = {detail::kernels::random_bits{seed}()};
+}
+
+namespace detail {
+
+template <>
+inline constexpr auto builtin_kernel<cpu_backend, tags::rand_like> = cpu::sized([](const auto& sizes, const auto& x) {
+  return cpu::made_like(x, sizes,
+                        [&](auto* to) { kernels::fill_uniform(to, cpu::in(x).count(), cpu::random_source()); });
+});
+
+template <>
+inline constexpr auto builtin_kernel<cpu_backend, tags::randn_like> = cpu::sized([](const auto& sizes, const auto& x) {
+  return cpu::made_like(x, sizes,
+                        [&](auto* to) { kernels::fill_normal(to, cpu::in(x).count(), cpu::random_source()); });
+});
+
+template <>
+inline constexpr auto builtin_kernel<cpu_backend, tags::dropout> =
+    cpu::sized([](const auto& sizes, const auto& x, double rate, bool training) {
+      cpu::require_rate("dropout", rate);
+      if (!training || rate == 0) return x;
+      return cpu::made_like(
+          x, sizes, [&](auto* to) { kernels::dropout(to, x.data(), cpu::in(x).count(), rate, cpu::random_source()); });
+    });
+
+template <>
+inline constexpr auto cpu::scratch_need<tags::multinomial> =
+    [](auto, std::int64_t, auto weights, bool) { return cpu::sorting_bytes(weights, -1); };
+
+template <>
+inline constexpr auto builtin_kernel<cpu_backend, tags::multinomial> =
+    cpu::sized([](const auto& sizes, std::int64_t count, const auto& weights, bool replaces) {
+      return cpu::made<std::int64_t>(sizes, [&](std::int64_t* to) {
+        const cpu::workspace lent = cpu::workspace_of(sizes);
+        const cpu::working_space space(lent, cpu::sorting_bytes(cpu::in(weights), -1));
+        const kernels::around_axis rows = cpu::around(weights.sizes(), -1);
+        const kernels::weight_fault found =
+            kernels::multinomial(to, count, weights.data(), rows.outer, rows.length, replaces, cpu::random_source(),
+                                 cpu::all_of<kernels::ranked>(space));
+        if (found == kernels::weight_fault::not_a_weight) {
+          cpu::report(lent, {error_kind::value, "multinomial", "a weight is negative, infinite or NaN"});
+        } else if (found == kernels::weight_fault::too_few) {
+          cpu::report(lent, {error_kind::value, "multinomial", "too few weights are positive: it needs {}",
+                             replaces ? 1 : count});
+        }
+      });
+    });
+
+}  // namespace detail
+}  // namespace foreshape
