@@ -4,6 +4,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
+from check_released_examples import is_user_program, upgrade
 from declarations import Declaration
 from examples import read_page
 from markdown_pages import render_page
@@ -124,6 +125,32 @@ class Reference(unittest.TestCase):
         page = "// Title\n\n// Example of shape: {}\n"
         self.assertEqual(problems(page.format("there.cpp"), SHAPE), "")
         self.assertIn("there is no gone.cpp", problems(page.format("gone.cpp"), SHAPE))
+
+
+class ReleasedExamples(unittest.TestCase):
+    def upgraded(self, step: str, removed: str = "old", is_broken: bool = True) -> tuple[str, str]:
+        """An example's text after a patch, and what is wrong with the patch."""
+        with tempfile.TemporaryDirectory() as scratch:
+            folder = Path(scratch).resolve()
+            (folder / "a.cpp").write_text("old\n", "utf-8")
+            patch = folder / "a.patch"
+            patch.write_text(f"{step}\n\n--- a/a.cpp\n+++ b/a.cpp\n@@ -1 +1 @@\n-{removed}\n+new\n", "utf-8")
+            found = list(upgrade(folder, patch, "- Write new\n  for old.", lambda _: "error" if is_broken else None))
+            return (folder / "a.cpp").read_text("utf-8"), "\n".join(found)
+
+    def test_a_patch_applies_a_step_of_the_changelog(self) -> None:
+        self.assertEqual(self.upgraded("Write new for old."), ("new\n", ""))
+        for step in ("", "Write newer."):
+            self.assertIn("must begin with", self.upgraded(step)[1])
+
+    def test_a_patch_must_be_needed_and_must_apply(self) -> None:
+        self.assertIn("compiles as it is", self.upgraded("Write new", is_broken=False)[1])
+        self.assertIn("does not apply", self.upgraded("Write new", removed="other")[1])
+
+    def test_a_user_keeps_to_public_names_and_headers(self) -> None:
+        self.assertTrue(is_user_program("#include <foreshape/foreshape.hpp>\n#include <vector>"))
+        self.assertFalse(is_user_program('#include "foreshape/core/error.hpp"'))
+        self.assertFalse(is_user_program("foreshape::detail::lifted<int> x;"))
 
 
 if __name__ == "__main__":
