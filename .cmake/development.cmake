@@ -9,7 +9,6 @@ option(FORESHAPE_BUILD_EXAMPLES "Build the examples (the tests always do)" OFF)
 option(FORESHAPE_BUILD_CLI "Build the foreshape program, if its packages are found" ON)
 option(FORESHAPE_STATIC_CLI "Link the foreshape program statically, where that is possible" ON)
 option(FORESHAPE_WERROR "Make warnings errors" ${BUILD_TESTING})
-option(FORESHAPE_CHECK_EVERY_HEADER "Test that each header compiles alone, not only the public ones" OFF)
 set(FORESHAPE_SANITIZE "" CACHE STRING "Sanitizers for the tests and examples, such as address,undefined")
 set(FORESHAPE_ONNXRUNTIME_DIR "" CACHE PATH "Where ONNX Runtime is installed; turns on its example and its tests")
 set(FORESHAPE_TORCH_DIR "" CACHE PATH "Where libtorch is installed; turns on its examples and its tests")
@@ -58,6 +57,16 @@ if(FORESHAPE_SANITIZE)
   target_compile_options(foreshape-dev INTERFACE -fsanitize=${FORESHAPE_SANITIZE} -fno-sanitize-recover=all)
   target_link_options(foreshape-dev INTERFACE -fsanitize=${FORESHAPE_SANITIZE})
 endif()
+
+# The same for a test that runs the compiler itself.
+separate_arguments(FORESHAPE_COMPILE_COMMAND NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
+list(PREPEND FORESHAPE_COMPILE_COMMAND "${CMAKE_CXX_COMPILER}" ${CMAKE_CXX${CMAKE_CXX_STANDARD}_STANDARD_COMPILE_OPTION}
+                                       ${FORESHAPE_WARNINGS} "-I${PROJECT_SOURCE_DIR}/include")
+foreach(dir IN LISTS FORESHAPE_PACKAGE_INCLUDE_DIRS)
+  if(NOT dir IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
+    list(APPEND FORESHAPE_COMPILE_COMMAND "-isystem${dir}")
+  endif()
+endforeach()
 
 # Found file by file, since the release archives have no CMake package and conda's names the wrong include folder.
 if(FORESHAPE_ONNXRUNTIME_DIR)

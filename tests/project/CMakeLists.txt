@@ -14,27 +14,21 @@ add_test(NAME project/old_standard
 
 # These need libraries that are optional, and are compiled with their own tests.
 list(FILTER headers EXCLUDE REGEX "^foreshape/backends/(torch|onnxruntime)[./]")
+list(FILTER public_headers EXCLUDE REGEX "^foreshape/backends/(torch|onnxruntime)[./]")
 
-# Each header compiles alone, and a public one even after other libraries' macros. No object file is needed to show that,
-# and so these are tests rather than targets.
-separate_arguments(flags NATIVE_COMMAND "${CMAKE_CXX_FLAGS}")
-list(APPEND flags ${CMAKE_CXX${CMAKE_CXX_STANDARD}_STANDARD_COMPILE_OPTION} ${FORESHAPE_WARNINGS} "-I${include_dir}")
-foreach(dir IN LISTS FORESHAPE_PACKAGE_INCLUDE_DIRS)
-  if(NOT dir IN_LIST CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES)
-    list(APPEND flags "-isystem${dir}")
-  endif()
-endforeach()
-foreach(header IN LISTS headers)
-  string(REPLACE "foreshape/" "headers/" name "${header}")
-  set(unit -include ${header} -x c++ /dev/null)
-  if(header IN_LIST public_headers)
-    set(unit -include "${CMAKE_CURRENT_SOURCE_DIR}/foreign_macros.hpp" -include ${header}
-             "${CMAKE_CURRENT_SOURCE_DIR}/keeps_macros.cpp")
-  elseif(NOT FORESHAPE_CHECK_EVERY_HEADER)
-    continue()
-  endif()
-  add_test(NAME ${name} COMMAND "${CMAKE_CXX_COMPILER}" ${flags} -fsyntax-only ${unit})
-endforeach()
+add_test(NAME project/foreign_macros
+         COMMAND Python3::Interpreter -B check_foreign_macros.py ${FORESHAPE_COMPILE_COMMAND} -- ${public_headers}
+         WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+
+if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
+  add_test(NAME project/headers_alone
+           COMMAND Python3::Interpreter -B check_headers_alone.py "${include_dir}" ${FORESHAPE_COMPILE_COMMAND}
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  add_test(NAME project/headers_alone_can_fail COMMAND Python3::Interpreter -B headers_alone_test.py
+           WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
+  set_tests_properties(project/headers_alone PROPERTIES COST 100 TIMEOUT 1200)
+  set_tests_properties(project/headers_alone_can_fail PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+endif()
 
 # Two translation units that include everything link. The second takes the headers in reverse.
 function(foreshape_write_unit name code)
@@ -45,9 +39,11 @@ endfunction()
 foreshape_write_unit(everything.cpp "int other_unit();\nint main() { return other_unit(); }" ${headers})
 list(REVERSE headers)
 foreshape_write_unit(everything_reversed.cpp "int other_unit() { return 0; }" ${headers})
-add_executable(two-units "${CMAKE_CURRENT_BINARY_DIR}/everything.cpp"
-                         "${CMAKE_CURRENT_BINARY_DIR}/everything_reversed.cpp")
-target_link_libraries(two-units PRIVATE foreshape-dev)
+add_library(second-unit OBJECT "${CMAKE_CURRENT_BINARY_DIR}/everything_reversed.cpp")
+target_link_libraries(second-unit PRIVATE foreshape-dev)
+set_target_properties(second-unit PROPERTIES FORESHAPE_NO_LINT ON)
+add_executable(two-units "${CMAKE_CURRENT_BINARY_DIR}/everything.cpp")
+target_link_libraries(two-units PRIVATE foreshape-dev second-unit)
 add_test(NAME project/two_units_link COMMAND two-units)
 
 add_executable(no-exceptions ../package/consumer/main.cpp)
@@ -62,10 +58,14 @@ add_test(NAME project/docs COMMAND Python3::Interpreter -B check_docs.py "${PROJ
 add_test(NAME project/checks_can_fail COMMAND Python3::Interpreter -B checks_test.py
          WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
 
-# benchmarks/run builds these itself; the target puts them in compile_commands.json, for clang-tidy and editors.
+# benchmarks/run builds these itself; the target is for clang-tidy and editors.
 file(GLOB_RECURSE benchmark_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/benchmarks/*.cpp")
-if(NOT TARGET foreshape-torch)
-  list(FILTER benchmark_sources EXCLUDE REGEX "/torch_block/")
-endif()
+set(torch_sources ${benchmark_sources})
+list(FILTER torch_sources INCLUDE REGEX "/benchmarks/.*torch")
+list(REMOVE_ITEM benchmark_sources ${torch_sources})
 add_library(benchmark-sources OBJECT EXCLUDE_FROM_ALL ${benchmark_sources})
-target_link_libraries(benchmark-sources PRIVATE foreshape-dev $<TARGET_NAME_IF_EXISTS:foreshape-torch>)
+target_link_libraries(benchmark-sources PRIVATE foreshape-dev)
+if(TARGET foreshape-torch)
+  add_library(torch-benchmark-sources OBJECT EXCLUDE_FROM_ALL ${torch_sources})
+  target_link_libraries(torch-benchmark-sources PRIVATE foreshape-dev foreshape-torch)
+endif()

@@ -1,6 +1,4 @@
 if(TARGET foreshape-torch)
-  # Each unit pays for ATen's headers, but one unit would leave a core idle.
-  set(FORESHAPE_TEST_BATCH_SIZE 4)
   foreshape_add_test_folder(torch)
   target_link_libraries(tests-torch PRIVATE foreshape-torch)
 
@@ -10,4 +8,14 @@ if(TARGET foreshape-torch)
   target_link_options(tests-torch-sanitized PRIVATE -fsanitize=address)
   set_tests_properties(tests/torch/sanitized PROPERTIES ENVIRONMENT
                        "LSAN_OPTIONS=suppressions=tests/torch/sanitized/leaks.supp")
+
+  foreshape_add_precompiled(precompiled-torch <foreshape/backends/torch.hpp>)
+  target_link_libraries(precompiled-torch PRIVATE foreshape-torch)
+  add_custom_target(torch-programs)
+  add_dependencies(torch-programs tests-torch-sanitized)
+  foreach(target tests-torch tests-gpt2-torch example-torch-train_mlp)
+    target_link_libraries(${target} PRIVATE foreshape-testing)
+    target_precompile_headers(${target} REUSE_FROM precompiled-torch)
+    add_dependencies(torch-programs ${target})
+  endforeach()
 endif()

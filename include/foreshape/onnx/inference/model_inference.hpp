@@ -239,7 +239,7 @@ class model_inference {
 };
 
 /// Infers a model. If declarations filled gaps and then prove unreliable, it is inferred again with less trust in them.
-inline foreshape::onnx::report infer_model(const model_graphs& model, model_inputs& inputs) {
+inline foreshape::onnx::report infer_until_trusted(const model_graphs& model, model_inputs& inputs) {
   const std::vector<op_handler> handlers = find_handlers(model, inputs.chosen().ops);
   declaration_trust trust{.stale_sizes = inputs.replaced_sizes()};
   model_inference trusting(model, inputs, handlers, trust);
@@ -260,5 +260,14 @@ inline foreshape::onnx::report infer_model(const model_graphs& model, model_inpu
   }
   return proved;
 }
+
+// The project's test build compiles this once for all its programs, in tests/support/linked_inference.cpp.
+#ifdef FORESHAPE_DETAIL_LINKS_INFERENCE
+foreshape::onnx::report infer_model(const model_graphs& model, model_inputs& inputs);
+#else
+inline foreshape::onnx::report infer_model(const model_graphs& model, model_inputs& inputs) {
+  return infer_until_trusted(model, inputs);
+}
+#endif
 
 }  // namespace foreshape::detail::onnx
