@@ -47,6 +47,13 @@ need_test_packages() {
   need_library xtensor libxtensor-dev xtensor
 }
 
+# Debian's package serves the system's Python, which need not be the first on the PATH.
+system_python=/usr/bin/python3
+need_libclang_for_python() {
+  need "libclang 19 for Python" python3-clang-19 \
+    "$system_python" -c 'import clang.cindex as c; c.CursorKind.CONCEPT_DECL'
+}
+
 install_missing() {
   if ((${#missing_packages[@]} == 0)); then return; fi
   local as_root=()
@@ -83,12 +90,12 @@ install_build_tools() {
   export CXX=${CXX:-c++}
 }
 
-# One job a core, but no more than one for each 2 GB of memory.
+# One job a core, but no more than the memory has room for.
 job_count() {
   local jobs by_memory
   jobs=$(nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
   if [[ -r /proc/meminfo ]]; then
-    by_memory=$(awk '/^MemTotal:/ { print int($2 / 2000000) }' /proc/meminfo)
+    by_memory=$(awk -v each="${GIGABYTES_PER_JOB:-2}" '/^MemTotal:/ { print int($2 / 1000000 / each) }' /proc/meminfo)
     if ((by_memory < jobs)); then jobs=$((by_memory > 0 ? by_memory : 1)); fi
   fi
   echo "${CMAKE_BUILD_PARALLEL_LEVEL:-$jobs}"
