@@ -14,6 +14,7 @@
 #include <unordered_set>
 #include <vector>
 
+#include "foreshape/io/mapped_file.hpp"
 #include "foreshape/onnx/attribute.hpp"
 #include "foreshape/onnx/inference/model_graphs.hpp"
 #include "foreshape/onnx/proto/stale_declarations.hpp"
