@@ -6,6 +6,7 @@
 #if FORESHAPE_DETAIL_HAS_CXX20
 
 #include "foreshape/foreshape.hpp"
+#include "foreshape/plan/steps_of.hpp"
 #include "foreshape/plan/typed_cost.hpp"
 #include "foreshape/plan/weights.hpp"
 

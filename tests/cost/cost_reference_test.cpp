@@ -22,6 +22,13 @@ TEST_CASE("The cost of a model: cost_of, typed_cost, cost_dim") {
   static_assert(macs == 640 * B && cost.peak_bytes == 80 * B);
 }
 
+TEST_CASE("The calls of a model: steps_of, model_step") {
+  constexpr auto dense = [](auto x, auto w) { return fs::relu(fs::linear(x, w)); };
+  constexpr fs::array_view<fs::model_step> steps = fs::steps_of(dense, tensor<f32, B, 8>{}, tensor<f32, 4, 8>{});
+  static_assert(steps.size() == 2 && steps[0].op == "linear" && steps[1].op == "relu");
+  static_assert(steps[0].dims[1] == 4 && *steps[0].macs == 32 * B);
+}
+
 // Refuses a total that is not known, and a name without an upper bound.
 TEST_CASE("Budgets: largest, try_largest, require_at_most") {
   constexpr auto cost = fs::cost_of(model, tensor<f32, B, 64>{}, weight);

@@ -107,12 +107,18 @@ struct learned_sizes<op_parts<tags::name_dim, Axis, Name>, Backend, Carried> {
   }
 };
 
-enum class kernel_source : std::uint8_t { none, named, builtin, op_default };
+enum class kernel_source : std::uint8_t { none, named, builtin, op_default, recorded };
+
+/// A backend of plan/, which writes the calls on a tape.
+template <class Backend>
+concept recording_backend = Backend::is_recorder;
 
 /// The library's backends look a built-in op up by its tag, so that no kernel for a user's op of that name runs.
 template <class Backend, class Tag>
 constexpr kernel_source source_of() {
-  if constexpr (builtin_backend<Backend> && !has_trait<Tag, tags::user_defined>) {
+  if constexpr (recording_backend<Backend>) {
+    return Backend::template source<Tag>;
+  } else if constexpr (builtin_backend<Backend> && !has_trait<Tag, tags::user_defined>) {
     if (is_kernel<decltype(builtin_kernel<Backend, Tag>)>) return kernel_source::builtin;
   } else {
     if (is_kernel<decltype(kernel<Backend, Tag::name>)>) return kernel_source::named;
@@ -196,7 +202,9 @@ struct accepted_call {
     if constexpr (repeated_names<pooled_names>::has_any()) {
       repeated_names<pooled_names>::check(kept_text<&words::heading>, call.names.values);
     }
-    if constexpr (!symbolic_backend<backend>) {
+    if constexpr (recording_backend<backend>) {
+      if constexpr (!moves_members && !mp11::mp_empty<met>::value) backend::template rely_on<met>(operands...);
+    } else if constexpr (!symbolic_backend<backend>) {
       if constexpr (!mp11::mp_empty<unchecked>::value) check_conditions<&words::heading, met>(unchecked{}, call.names);
       if constexpr (rank != 0 || (!moves_members && !std::is_same_v<asked, met>)) {
         call.resolved = check_really<Op, rank>(call.names, operands...);
@@ -227,6 +235,8 @@ struct accepted_call {
       return call_kernel<backend>(kernel<backend, tag::name>, call, typename op_parts_t<Op>::attributes{}, operands...);
     } else if constexpr (source_of<backend, tag>() == kernel_source::builtin) {
       return call_builtin_kernel<backend>(call, operands...);
+    } else if constexpr (source_of<backend, tag>() == kernel_source::recorded) {
+      return backend::record(call, operands...);
     } else {
       return call_default<backend>(call, operands...);
     }

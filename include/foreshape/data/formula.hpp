@@ -101,11 +101,11 @@ constexpr formula_steps<Room> list_steps(text_view formula) {
 
 // A character gives at most two steps, as the sign in `-x` does.
 template <extent Size>
-inline constexpr auto steps_of = list_steps<2 * text_view(Size.formula).size()>(Size.formula);
+inline constexpr auto formula_steps_of = list_steps<2 * text_view(Size.formula).size()>(Size.formula);
 
 template <extent Size, std::size_t Position>
 constexpr auto term_at() {
-  constexpr formula_step step = steps_of<Size>.steps[Position];
+  constexpr formula_step step = formula_steps_of<Size>.steps[Position];
   constexpr flat_range spelled = step.leaf.characters;
   if constexpr (step.applied != operation::none) {
     return applied_term<step.applied, decltype(term_at<Size, step.left>()), decltype(term_at<Size, step.right>())>{};
@@ -123,7 +123,7 @@ struct term_of {
 
 template <extent Size>
 struct term_of<Size, false> {
-  using type = decltype(term_at<Size, steps_of<Size>.last>());
+  using type = decltype(term_at<Size, formula_steps_of<Size>.last>());
 };
 
 /// The term of a dim. That of `?` has the value -1.

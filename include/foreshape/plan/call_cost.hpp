@@ -7,6 +7,8 @@
 #include <type_traits>
 
 #include "foreshape/data/attach.hpp"
+#include "foreshape/plan/tape.hpp"
+#include "foreshape/plan/tensor_sizes.hpp"
 #include "foreshape/rules/cost/memory.hpp"
 #include "foreshape/rules/model_call.hpp"
 
@@ -54,39 +56,6 @@ constexpr text spelled(const dimension& size) {
   return canonical;
 }
 
-struct result_size {
-  dtype type = dtype::unknown;
-  array_view<dimension> dims;
-};
-
-/// A variable scalar is a plain number, and takes no buffer. The size of a sequence of dynamic length is not known.
-template <class Leaf>
-struct size_of_leaf {
-  static constexpr dimension dims[] = {borrow(is_sequence_leaf<Leaf> ? unknown : extent(0))};
-  static constexpr result_size value{dtype::unknown, {dims, 1}};
-};
-
-template <class Dtype, extent... Dims>
-struct size_of_leaf<tensor<Dtype, Dims...>> {
-  static constexpr dimension dims[] = {borrow(Dims)..., 1};
-  static constexpr result_size value{dtype_of<Dtype>, {dims, sizeof...(Dims)}};
-};
-
-template <class Dtype>
-struct size_of_leaf<unranked<Dtype>> {
-  static constexpr dimension dims[] = {dimension::unknown()};
-  static constexpr result_size value{dtype_of<Dtype>, {dims, 1}};
-};
-
-template <class Leaves>
-struct result_sizes;
-
-template <class... Leaves>
-struct result_sizes<mp11::mp_list<Leaves...>> {
-  static constexpr result_size all[] = {size_of_leaf<mp11::mp_eval_or<Leaves, tensor_of, Leaves>>::value..., {}};
-  static constexpr array_view<result_size> value{all, sizeof...(Leaves)};
-};
-
 enum class op_origin : std::uint8_t { built_in, custom, imported };
 
 template <class Parts>
@@ -119,31 +88,19 @@ struct call_cost {
   text_view op;
   op_origin origin = op_origin::built_in;
   dimension macs;
-  /// Those that need a buffer of their own.
   array_view<result_size> results;
-  /// Helps to find the call among others.
-  std::uint64_t hash = 0;
+  /// Whether the result needs no buffer of its own.
+  bool shares_buffer = false;
 };
-
-constexpr call_cost with_hash(call_cost call) {
-  call.hash = hash_of_text(call.op);
-  for (const result_size& result : call.results) {
-    for (const dimension& size : result.dims) {
-      call.hash = hash_step(call.hash, static_cast<std::uint64_t>(size.number()) + dim_access::formula(size).size());
-    }
-  }
-  return call;
-}
 
 template <class Call>
 struct cost_of_call;
 
-template <class Op, class Result, class Sizes, std::size_t Rank, class... Operands>
-struct cost_of_call<kernel_call<Op, Result, Sizes, Rank, Operands...>> {
+template <class Op, class Result, class... Operands>
+struct cost_of_call<taped_call<Op, Result, Operands...>> {
   using rule = op_rule<op_parts_t<Op>>;
 
   static constexpr bool is_built_in = rule::origin == op_origin::built_in;
-  static constexpr bool shares_buffer = has_trait<typename Op::tag, tags::renames_axes>;
 
   /// Most calls make one tensor of one. That takes no product, so their rules need not run again.
   static constexpr bool may_multiply = !is_built_in || (leaf_count<Operands> + ...) > 1 || !tensor_leaf<Result>;
@@ -157,9 +114,8 @@ struct cost_of_call<kernel_call<Op, Result, Sizes, Rank, Operands...>> {
   }
 
   static constexpr auto macs = stored_dim<(may_multiply ? max_formula_size : 1)>::of(stated_macs());
-  static constexpr call_cost value =
-      with_hash({rule::name, rule::origin, macs.borrowed(),
-                 result_sizes<mp11::mp_if_c<shares_buffer, mp11::mp_list<>, leaves_t<Result>>>::value});
+  static constexpr call_cost value{rule::name, rule::origin, macs.borrowed(), result_sizes<leaves_t<Result>>::value,
+                                   has_trait<typename Op::tag, tags::renames_axes>};
 };
 
 }  // namespace foreshape::detail

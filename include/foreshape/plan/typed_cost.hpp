@@ -1,6 +1,6 @@
 #pragma once
 
-// Adds up the trace of a model.
+// Adds up the tape of a model.
 
 #include <cstddef>
 #include <cstdint>
@@ -15,10 +15,10 @@ class graph;
 
 namespace detail {
 
-constexpr stored_total total_macs(const trace_view& trace) {
-  if (trace.has_lost_track) return stored_total::unknown_since(lost_track);
+constexpr stored_total total_macs(const usage_view& usage) {
+  if (usage.tape.has_lost_track) return stored_total::unknown_since(lost_track);
   polynomial total;
-  for (const counted_call& call : trace.calls) {
+  for (const counted_call& call : usage.calls) {
     if (call.cost->macs.is_unknown()) {
       return stored_total::unknown_since(call.cost->origin == op_origin::built_in
                                              ? "the sizes that {} multiplies are not known"
@@ -31,8 +31,8 @@ constexpr stored_total total_macs(const trace_view& trace) {
 }
 
 template <class... Traced>
-struct macs_of_trace {
-  static constexpr stored_total find() { return total_macs(trace_of<Traced...>.view()); }
+struct macs_of_model {
+  static constexpr stored_total find() { return total_macs(usage_of<Traced...>); }
 };
 
 template <class Finder>
@@ -85,9 +85,9 @@ struct cost_dim : dimension {
 template <class Model, class... Inputs>
 struct typed_cost {
   /// The multiply-accumulates of matrix products, convolutions, attention and recurrent layers.
-  cost_dim<detail::cost_total<detail::macs_of_trace<Model, Inputs...>>> macs;
+  cost_dim<detail::cost_total<detail::macs_of_model<Model, Inputs...>>> macs;
   /// The most bytes of results that are alive at once. Inputs, weights and constants do not count.
-  cost_dim<detail::cost_total<detail::peak_of_trace<Model, Inputs...>>> peak_bytes;
+  cost_dim<detail::cost_total<detail::peak_of_model<Model, Inputs...>>> peak_bytes;
 };
 
 /// The cost of `model(inputs...)`, worked out while the program compiles. The model is a constexpr lambda without

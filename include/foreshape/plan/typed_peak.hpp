@@ -1,6 +1,6 @@
 #pragma once
 
-// The peak memory of a trace. For a model such as Swin it takes many times the steps that clang allows a constant
+// The peak memory of a tape. For a model such as Swin it takes many times the steps that clang allows a constant
 // expression. So one lists the high moments, others compare a few of them each, and others spell one peak each.
 
 #include <cstddef>
@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "foreshape/plan/stored_total.hpp"
-#include "foreshape/plan/trace.hpp"
+#include "foreshape/plan/usage.hpp"
 #include "foreshape/typed/detail/step_limit.hpp"
 
 namespace foreshape::detail {
@@ -100,16 +100,18 @@ struct restored_moments {
   }
 };
 
-constexpr stored_moments moments_of(const trace_view& trace) {
-  if (trace.has_lost_track) return stored_moments::unknown_since(lost_track);
+constexpr stored_moments moments_of(const usage_view& usage) {
+  const tape_view& tape = usage.tape;
+  if (tape.has_lost_track) return stored_moments::unknown_since(lost_track);
   product_table table;
   dynamic_array<measure> sizes;
   dynamic_array<std::size_t> first_sizes;
-  for (const counted_call& call : trace.calls) {
+  for (const counted_call& call : usage.calls) {
     if (call.cost->origin == op_origin::imported) {
       return stored_moments::unknown_since("the results inside {} are not known", call.cost->op);
     }
     first_sizes.push_back(sizes.size());
+    if (call.cost->shares_buffer) continue;
     for (const result_size& result : call.cost->results) {
       sizes.push_back(table.bytes_of(result.type, table.count_of(result.dims)));
       if (sizes.back().list != measure::unknown) continue;
@@ -119,23 +121,25 @@ constexpr stored_moments moments_of(const trace_view& trace) {
   first_sizes.push_back(sizes.size());
 
   dynamic_array<buffer_life> buffers;
-  buffers.resize(trace.last_uses.size());
+  buffers.resize(static_cast<std::size_t>(tape.sizes.values));
   buffer_life* next = buffers.begin();
-  const std::size_t* last_use = trace.last_uses.begin();
-  std::size_t step = 0;
-  for (const std::size_t call : trace.steps) {
-    const std::size_t* const places = first_sizes.begin() + call;
-    for (std::size_t i = places[0]; i < places[1]; ++i) *next++ = {sizes[i], step, *last_use++};
-    ++step;
+  std::size_t now = 0;
+  for (const tape_step* step = tape.steps; step != tape.steps + tape.sizes.steps; ++step, ++now) {
+    const std::size_t* const places = first_sizes.begin() + step->call;
+    const int* last_use = usage.last_uses + step->first_result;
+    for (std::size_t i = places[0]; i < places[1]; ++i, ++last_use) {
+      *next++ = {sizes[i], now, *last_use == 0 ? now : static_cast<std::size_t>(*last_use)};
+    }
   }
-  return stored_moments::of(table, high_moments(table, buffers, step));
+  const array_view<buffer_life> made{buffers.begin(), static_cast<std::size_t>(next - buffers.begin())};
+  return stored_moments::of(table, high_moments(table, made, now));
 }
 
 template <class... Traced>
 struct listing_moments {
-  trace_view trace = trace_of<Traced...>.view();
+  usage_view usage = usage_of<Traced...>;
 
-  [[nodiscard]] constexpr stored_moments run() const { return moments_of(trace); }
+  [[nodiscard]] constexpr stored_moments run() const { return moments_of(usage); }
   static constexpr stored_moments give_up() { return stored_moments::unknown_since(too_many_peaks); }
 };
 
@@ -207,7 +211,7 @@ constexpr stored_total greatest_peak(std::index_sequence<Peaks...>) {
 }
 
 template <class... Traced>
-struct peak_of_trace {
+struct peak_of_model {
   static constexpr stored_total find() {
     if constexpr (high_moments_of<Traced...>.count == 0) {
       return stored_total::unknown_since("{}", high_moments_of<Traced...>.why_unknown.view());

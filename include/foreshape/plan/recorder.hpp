@@ -1,0 +1,202 @@
+#pragma once
+
+// Runs a model in a constant expression, on a backend that computes nothing and writes each call on a tape. All work on
+// the tape is left to later expressions, since clang limits the steps of each.
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include <boost/mp11/tuple.hpp>
+
+#include "foreshape/data/attach.hpp"
+#include "foreshape/plan/tape.hpp"
+#include "foreshape/plan/tensor_sizes.hpp"
+
+namespace foreshape::detail {
+
+/// What stands for a tensor's data while a model is recorded.
+struct traced {
+  growing_tape* tape = nullptr;
+  int value = no_value;
+
+  template <class... Indices>
+  [[nodiscard]] constexpr int operator()(Indices...) const {
+    static_assert(sizeof...(Indices) == ~std::size_t{0},
+                  "a model that is recorded cannot read elements or branch on them; choose with fs::where, or branch "
+                  "outside the model");
+    return 0;
+  }
+
+  template <class Position>
+  [[nodiscard]] constexpr int operator[](Position position) const {
+    return (*this)(position);
+  }
+
+  template <class Element = int>
+  [[nodiscard]] constexpr const Element* data() const {
+    return (void)(*this)(Element{}), nullptr;
+  }
+};
+
+constexpr std::uint64_t hash_of_call(text_view op, array_view<result_size> results) {
+  std::uint64_t hash = hash_of_text(op);
+  for (const result_size& result : results) {
+    for (const dimension& size : result.dims) {
+      hash = hash_step(hash, static_cast<std::uint64_t>(size.number()) + dim_access::formula(size).size());
+    }
+  }
+  return hash;
+}
+
+template <class Call>
+inline constexpr const type_key* key_of_call =
+    keyed<Call, hash_of_call(Call::op::name(), result_sizes<leaves_t<typename Call::result>>::value)>::key;
+
+/// The tape of an operand's first tensor, or null.
+template <class Data>
+constexpr growing_tape* tape_in([[maybe_unused]] const Data& data) {
+  growing_tape* found = nullptr;
+  if constexpr (std::is_same_v<Data, traced>) {
+    found = data.tape;
+  } else if constexpr (mp11::mp_similar<Data, hana::basic_tuple<>>::value) {
+    hana::unpack(data, [&](const auto&... leaves) {
+      for (growing_tape* const next : {found, detail::tape_in(leaves)...}) found = next != nullptr ? next : found;
+    });
+  }
+  return found;
+}
+
+template <class First, class... Rest>
+constexpr growing_tape& tape_among([[maybe_unused]] const First& first, [[maybe_unused]] const Rest&... rest) {
+  if constexpr (!holds_data<First>) {
+    return detail::tape_among(rest...);
+  } else if constexpr (tensor_leaf<described_t<First>>) {
+    return *first.data().tape;
+  } else {
+    return *detail::tape_in(first.data());
+  }
+}
+
+/// Calls `use` with each leaf of an operand's data.
+template <class Data>
+constexpr void for_each_leaf([[maybe_unused]] const Data& data, [[maybe_unused]] const auto& use) {
+  if constexpr (std::is_same_v<Data, traced>) {
+    use(tape_operand{data.value});
+  } else if constexpr (std::is_integral_v<Data>) {
+    use(tape_operand{no_value, static_cast<std::int64_t>(data)});
+  } else if constexpr (std::is_floating_point_v<Data>) {
+    use(tape_operand{no_value, 0, static_cast<double>(data)});
+  } else if constexpr (mp11::mp_similar<Data, hana::basic_tuple<>>::value) {
+    hana::unpack(data, [&](const auto&... leaves) {
+      [[maybe_unused]] const bool used[] = {(detail::for_each_leaf(leaves, use), true)..., true};
+    });
+  }
+}
+
+template <class Leaf, class Backend>
+constexpr data_t<Leaf, Backend> new_value(growing_tape& tape) {
+  static_assert(!is_sequence_leaf<Leaf>, "a model that is recorded cannot make a sequence whose length is no number");
+  if constexpr (tensor_leaf<Leaf>) {
+    return {&tape, tape.sizes.values++};
+  } else {
+    ++tape.sizes.values;
+    return {};
+  }
+}
+
+template <class Result, class Backend, class... Leaves>
+constexpr data_t<Result, Backend> new_values([[maybe_unused]] growing_tape& tape, mp11::mp_list<Leaves...>) {
+  return data_t<Result, Backend>{new_value<Leaves, Backend>(tape)...};
+}
+
+/// The backend that records. `Self` derives from it, and says how each op is to be treated.
+template <class Self>
+struct recorder {
+  static constexpr bool is_symbolic = true;
+  static constexpr bool is_recorder = true;
+
+  template <class>
+  using data = traced;
+
+  template <class>
+  static constexpr traced hold(traced seed) {
+    return {seed.tape, seed.tape->sizes.values++};
+  }
+
+  template <class Call, class... Operands>
+  static constexpr auto record(const Call&, const Operands&... operands) {
+    using result = typename Call::result;
+    growing_tape& tape = detail::tape_among(operands...);
+    tape.add_step(key_of_call<taped_call<typename Call::op, result, described_t<Operands>...>>);
+    const auto add = [&](const tape_operand& leaf) { tape.add_operand(leaf); };
+    (detail::for_each_leaf(data_in(operands), add), ...);
+    return new_values<result, Self>(tape, leaves_t<result>{});
+  }
+};
+
+/// Whether the type alone tells all about a value, so that another can be made. A function with a signature holds only
+/// its function.
+template <class T>
+constexpr bool is_stateless() {
+  if constexpr (requires(const T& wrapper) { T(wrapper.function()); }) {
+    return is_stateless<std::remove_cvref_t<decltype(std::declval<const T&>().function())>>();
+  } else {
+    return std::is_empty_v<T> && std::is_default_constructible_v<T>;
+  }
+}
+
+template <class T>
+constexpr T make_stateless() {
+  if constexpr (std::is_default_constructible_v<T>) {
+    return T{};
+  } else {
+    return T(make_stateless<std::remove_cvref_t<decltype(std::declval<const T&>().function())>>());
+  }
+}
+
+template <class Recorder, class Input>
+constexpr auto traced_input([[maybe_unused]] growing_tape& tape) {
+  if constexpr (typed_abstract<Input> && leaf_count<described_t<Input>> != 0) {
+    return attach_as<Recorder>(Input{}, traced{&tape});
+  } else {
+    return make_stateless<Input>();
+  }
+}
+
+/// Lists what a model gave: a value, or a `std::tuple` or a pair of them.
+template <class Output>
+constexpr void keep_output([[maybe_unused]] const Output& output, growing_tape& tape) {
+  if constexpr (holds_data<Output>) {
+    detail::for_each_leaf(output.data(), [&](const tape_operand& leaf) {
+      if (leaf.value == no_value) return;
+      tape.outputs.push_back(leaf.value);
+      ++tape.sizes.outputs;
+    });
+  } else if constexpr (typed_abstract<Output>) {
+    tape.has_lost_track = tape.has_lost_track || leaf_count<described_t<Output>> != 0;
+  } else if constexpr (requires { std::tuple_size<Output>::value; }) {
+    mp11::tuple_for_each(output, [&](const auto& member) { detail::keep_output(member, tape); });
+  } else {
+    static_assert(std::is_arithmetic_v<Output>,
+                  "the model must give typed tensors, in a container or a std::tuple if there are several");
+  }
+}
+
+template <class Recorder, class Model, class... Inputs>
+constexpr growing_tape record_model() {
+  growing_tape tape;
+  // Braces number the inputs in order. A plain number gives each a place of its own, even if it is empty.
+  hana::basic_tuple<std::pair<decltype(traced_input<Recorder, Inputs>(tape)), int>...> inputs{
+      std::pair(traced_input<Recorder, Inputs>(tape), 0)...};
+  hana::unpack(std::move(inputs),
+               [&](auto&&... each) { detail::keep_output(make_stateless<Model>()(std::move(each.first)...), tape); });
+  return tape;
+}
+
+template <class Recorder, class Model, class... Inputs>
+inline constexpr auto tape_of =
+    stored_tape<record_model<Recorder, Model, Inputs...>().sizes>::of(record_model<Recorder, Model, Inputs...>());
+
+}  // namespace foreshape::detail
