@@ -27,8 +27,12 @@ using rows = tensor<f32, B, T>;
 using matrix = Eigen::Matrix<float, Eigen::Dynamic, Eigen::Dynamic, Eigen::RowMajor>;
 
 struct stack_contract : fs::contract_format<1> {
-  static constexpr line lines[] = {input("x", "f32[n,m]"), input("y", "f32[n,m]"), output("both", "f32[2*n,m]"),
-                                   output("places", "i64[2,?]"), condition("limit", "m", "<=", "8")};
+  static constexpr line lines[] = {input("x", "f32[n,m]"),
+                                   input("y", "f32[n,m]"),
+                                   output("both", "f32[2*n,m]"),
+                                   output("places", "i64[2,?]"),
+                                   condition("limit", "m", "<=", "8"),
+                                   condition("skipped", "?", "==", "?")};
 };
 constexpr fs::imported_model<"stack", stack_contract> stack{};
 
@@ -111,8 +115,8 @@ TEST_CASE("A session gives typed results on the backend of its operands") {
   CHECK(are_equal(matrix_in((-get<"both">(on_eigen)).data()), -expected));
   CHECK(get<"places">(on_eigen).data().dimension(1) == (x.array() != 0).count());
 
-  const Ort::Value borrowed = value_over(x);
-  const auto on_its_own = run(fs::attach(rows{}, borrowed), fs::attach(rows{}, value_over(y)));
+  const Ort::Value variable = value_over(x);
+  const auto on_its_own = run(fs::attach(rows{}, variable), fs::attach(rows{}, value_over(y)));
   CHECK(are_equal(matrix_in(*get<"both">(on_its_own).data()), expected));
 }
 
@@ -180,6 +184,26 @@ TEST_CASE("A session takes and gives sequences, and leaves out an optional input
   REQUIRE(fs::len(three) == 3);
   CHECK(are_equal(matrix_in(three.data()[0]), matrix::Constant(2, 3, -1)));
   CHECK(are_equal(matrix_in(three.data()[2]), matrix::Constant(2, 3, 2)));
+
+  const auto one = run(fs::make_list(), x, fs::none_c);
+  REQUIRE(fs::len(one) == 1);
+  CHECK(are_equal(matrix_in(one.data()[0]), matrix::Ones(2, 3)));
+}
+
+TEST_CASE("An attached variable is a copy of its value") {
+  matrix buffer = matrix::Ones(2, 3);
+  const Ort::Value numbers = value_over(buffer);
+  const auto attached = fs::attach(rows{}, numbers);
+  buffer.setZero();
+  CHECK(are_equal(matrix_in(*attached.data()), matrix::Ones(2, 3)));
+
+  const std::int64_t count = 1;
+  Ort::AllocatorWithDefaultOptions allocator;
+  Ort::Value words = Ort::Value::CreateTensor(allocator, &count, 1, ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING);
+  words.FillStringTensorElement("kept", 0);
+  const auto word = fs::attach(tensor<fs::str, 1>{}, words);
+  words.FillStringTensorElement("changed", 0);
+  CHECK(word.data()->GetStringTensorElement(0) == "kept");
 }
 
 }  // namespace

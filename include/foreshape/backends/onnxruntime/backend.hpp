@@ -4,9 +4,12 @@
 
 #include <onnxruntime_cxx_api.h>
 
+#include <algorithm>
 #include <concepts>
+#include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -43,6 +46,29 @@ inline shared_value value_over(const raw_tensor& raw) {
       raw.elements);
 }
 
+/// A tensor with the elements of `source`. Null if that is no tensor.
+inline shared_value copy_of(const Ort::Value& source) {
+  if (source == nullptr || !source.IsTensor()) return nullptr;
+  if (source.GetTensorMemoryInfo().GetDeviceType() != OrtMemoryInfoDeviceType_CPU) {
+    throw_error({error_kind::value, "attach: a value on a device is not copied; move it, or give a shared_ptr to it"});
+  }
+  const auto info = source.GetTensorTypeAndShapeInfo();
+  const std::vector<std::int64_t> sizes = info.GetShape();
+  Ort::AllocatorWithDefaultOptions allocator;
+  Ort::Value copy = Ort::Value::CreateTensor(allocator, sizes.data(), sizes.size(), info.GetElementType());
+  if (info.GetElementType() == ONNX_TENSOR_ELEMENT_DATA_TYPE_STRING) {
+    for (std::size_t i = 0; i < info.GetElementCount(); ++i) {
+      const std::string item = source.GetStringTensorElement(i);
+      item.copy(copy.GetResizedStringTensorElementBuffer(i, item.size()), item.size());
+    }
+  } else {
+    std::copy_n(static_cast<const std::byte*>(source.GetTensorRawData()),
+                byte_size(abstract(read_real_tensor(source, {}))),
+                static_cast<std::byte*>(copy.GetTensorMutableRawData()));
+  }
+  return std::make_shared<Ort::Value>(std::move(copy));
+}
+
 }  // namespace detail::onnxruntime
 
 /// Holds an `Ort::Value` for an `onnxruntime_session`. It has no kernels, since ONNX Runtime runs only whole models.
@@ -52,7 +78,7 @@ struct onnxruntime_backend {
   template <class>
   using data = std::shared_ptr<const Ort::Value>;
 
-  /// Borrows a variable, and takes over a temporary.
+  /// Copies a variable, takes over a temporary, and shares a `shared_ptr`.
   template <class Tensor, class Given>
   static data<Tensor> hold(Given&& given) {
     using real = std::remove_cvref_t<Given>;
@@ -61,8 +87,8 @@ struct onnxruntime_backend {
       held = detail::onnxruntime::value_over(given);
     } else if constexpr (!std::is_same_v<real, Ort::Value>) {
       held = std::forward<Given>(given);
-    } else if constexpr (std::is_lvalue_reference_v<Given>) {
-      held = {std::shared_ptr<void>(), &given};
+    } else if constexpr (!std::is_same_v<Given, Ort::Value>) {
+      held = detail::onnxruntime::copy_of(given);
     } else {
       held = std::make_shared<Ort::Value>(std::forward<Given>(given));
     }

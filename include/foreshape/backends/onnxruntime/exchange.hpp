@@ -23,6 +23,10 @@ shared_value tensor_input(const Data& data) {
     raw_tensor raw{Backend::dtype_of(data), {sizes.begin(), sizes.end()}, {}};
     if constexpr (torch_tensor<Data>) {
       if (!data.is_cpu()) throw_error({error_kind::value, "a session takes libtorch's tensors only on the CPU"});
+      if (data.requires_grad()) {
+        throw_error({error_kind::value,
+                     "no gradient flows through a session; detach the operand, or run under torch::NoGradGuard"});
+      }
       const auto dense = std::make_shared<Data>(data.resolve_neg().contiguous());
       raw.elements = {dense, dense->data_ptr()};
     } else {
@@ -34,7 +38,9 @@ shared_value tensor_input(const Data& data) {
   }
 }
 
+/// For no items it is a value that holds nothing, which `opened_model` replaces.
 inline shared_value sequence_of(const std::vector<shared_value>& items) {
+  if (items.empty()) return std::make_shared<Ort::Value>(nullptr);
   std::vector<const OrtValue*> plain;
   plain.reserve(items.size());
   for (const shared_value& item : items) plain.push_back(*item);

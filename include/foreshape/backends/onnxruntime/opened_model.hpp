@@ -8,6 +8,7 @@
 #include <map>
 #include <memory>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "foreshape/backends/onnxruntime/backend.hpp"
@@ -63,10 +64,28 @@ inline text disagreement(const contract_line& line, const Ort::TypeInfo& type) {
   return "has an item that " + fault;
 }
 
+/// ONNX Runtime has no function that makes an empty sequence, but its op SequenceEmpty does.
+inline shared_value empty_sequence(const Ort::Env& environment, Ort::ConstTypeInfo type) {
+  if (type.GetONNXType() == ONNX_TYPE_OPTIONAL) {
+    return empty_sequence(environment, type.GetOptionalTypeInfo().GetOptionalElementType().GetConst());
+  }
+  if (type.GetONNXType() != ONNX_TYPE_SEQUENCE) throw_error({error_kind::type, "an empty list is given for a tensor"});
+  const auto code = type.GetSequenceTypeInfo().GetSequenceElementType().GetTensorTypeAndShapeInfo().GetElementType();
+  // The model `s = SequenceEmpty<dtype = code>()`, at opset 11.
+  const std::string model = "\x08\x06:*\n \x12\x01s\"\rSequenceEmpty*\x0c\n\005dtype\x18" +
+                            std::string(1, static_cast<char>(code)) + "\xa0\x01\x02\x12\001gb\x03\n\001sB\x02\x10\x0b";
+  Ort::SessionOptions options;
+  options.SetIntraOpNumThreads(1);
+  const char* const output = "s";
+  Ort::Session session(environment, model.data(), model.size(), options);
+  return std::make_shared<Ort::Value>(std::move(session.Run({}, nullptr, nullptr, 0, &output, 1).front()));
+}
+
 class opened_model {
  public:
   opened_model(const contract& model, const Ort::Env& environment, const std::filesystem::path& path,
-               const Ort::SessionOptions& options) {
+               const Ort::SessionOptions& options)
+      : environment_(environment) {
     try {
       session_ = Ort::Session(environment, path.c_str(), options);
     } catch (const Ort::Exception& problem) {
@@ -81,12 +100,14 @@ class opened_model {
 
   [[nodiscard]] const std::string& output_name(std::size_t position) const { return outputs_[position]; }
 
-  /// Both are in the contract's order. An input that is null is left out.
-  std::vector<shared_value> run(const std::vector<shared_value>& inputs) {
+  /// Both are in the contract's order. An input that is null is left out, and one that holds nothing is an empty
+  /// sequence.
+  std::vector<shared_value> run(std::vector<shared_value> inputs) {
     std::vector<const char*> input_names;
     std::vector<const OrtValue*> given;
     for (std::size_t i = 0; i < inputs.size(); ++i) {
       if (inputs[i] == nullptr) continue;
+      if (*inputs[i] == nullptr) inputs[i] = empty_sequence(environment_, input_types_[i].GetConst());
       input_names.push_back(inputs_[i].c_str());
       given.push_back(*inputs[i]);
     }
@@ -103,8 +124,11 @@ class opened_model {
   }
 
  private:
-  /// An output may be an input itself, and must then keep that alive.
+  /// An output may be an input itself, or a sequence may hold one, and must then keep that alive.
   static shared_value result_of(Ort::Value output, const std::vector<shared_value>& inputs) {
+    if (output.HasValue() && !output.IsTensor()) {
+      return kept_with(std::move(output), std::make_shared<std::vector<shared_value>>(inputs));
+    }
     for (const shared_value& input : inputs) {
       if (input == nullptr || !input->IsTensor() || !output.HasValue() || !output.IsTensor()) continue;
       if (input->GetTensorRawData() == output.GetTensorRawData()) return kept_with(std::move(output), input);
@@ -134,14 +158,17 @@ class opened_model {
       const auto declared = (line.is_input() ? declared_inputs : declared_outputs).extract(name);
       report(line.is_input() ? "input" : "output", name,
              declared ? disagreement(line, declared.mapped()) : text("is not in the file"));
+      if (declared && line.is_input()) input_types_.push_back(std::move(declared.mapped()));
     }
     for (const auto& extra : declared_inputs) report("input", extra.first, "is not in the contract");
     for (const auto& extra : declared_outputs) report("output", extra.first, "is not in the contract");
     return faults;
   }
 
+  const Ort::Env& environment_;
   Ort::Session session_{nullptr};
   std::vector<std::string> inputs_;
+  std::vector<Ort::TypeInfo> input_types_;
   std::vector<std::string> outputs_;
 };
 
