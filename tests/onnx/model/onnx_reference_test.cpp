@@ -51,6 +51,7 @@ TEST_CASE("Findings: onnx::symbol, onnx::node_condition, onnx::node_error, onnx:
   CHECK(height.is_assumed);
   CHECK(open.names().contains("height"));
   CHECK(found.to_python(open.claim) == "height >= 4");
+  CHECK(open.why_unchecked.empty());
   for (const onnx::warning& warning : found.warnings) FAIL(warning.message);
 
   const onnx::node_error fault = onnx::infer(demo(), {.dims = {{"height", 2, 2}}}).errors.at(0);

@@ -50,6 +50,8 @@ TEST_CASE("Each check that is not made leaves an open condition, in the report a
   const std::string cases[][2] = {
       {"y = my.Fused(x)", "the op my.Fused is unknown"},
       {"input any: f32[*]\n y = Transpose<perm=[1,0]>(any)", "the rank of an input is not known"},
+      {"input untyped\n y = Squeeze(untyped, first)", "the rank of an input is not known"},
+      {"graph\n output x\n end\n y = Relu<decoder=@0>(x)", "the graph inside it"},
       {"input maybe: opt<f32[2]>\n y = OptionalGetElement(maybe)", "may be empty"},
       {"input sizes: i64[2]\n y = Reshape(x, sizes)", "is not known"},
       {"input axes: i64[1]\n y = Slice(x, first, first, axes)", "its axes are not known"},

@@ -62,8 +62,9 @@ def faults_of(case: Case, program: Path, scratch: Path, runs: Counter[str]) -> I
     scratch.write_bytes(case.model().SerializeToString())
     claims = Claims(program, scratch)
     yield from (f"a warning: {warning}" for warning in claims.report["warnings"])
+    skipped = [claim["why_unchecked"] for claim in claims.report["conditions"] if "why_unchecked" in claim]
     if "data" not in case.notes:
-        yield from (f"not checked: {claim}" for claim in claims.report["conditions"] if "why_unchecked" in claim)
+        yield from (f"not checked: {reason}" for reason in skipped if not reason.startswith("the graph inside"))
     has_run = False
     tried = [sizes for sizes in bindings(case.choices(), claims)
              if "unchecked" not in case.notes or not claims.objection(sizes)]

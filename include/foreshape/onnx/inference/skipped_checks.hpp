@@ -31,7 +31,9 @@ inline std::string_view why_unchecked(const node_visit& visit) {
   const bool takes_any_value = op == "Identity" || op == "Shape" || op == "Size" || op == "OptionalHasElement";
   for (const abstract* input : visit.inputs) {
     if (takes_any_value) break;
-    if (input->is_tensor() && !input->info().has_rank()) return "the rank of an input is not known";
+    // No abstract describes the maps that the ops of ai.onnx.ml take.
+    const bool is_unknown = input->kind() == abstract_kind::any && visit.source.domain(visit.node) != ml_domain;
+    if (is_unknown || (input->is_tensor() && !input->info().has_rank())) return "the rank of an input is not known";
     if (is_undecided_optional(*input)) return "an optional input may be empty";
   }
   for (const condition& claim : visit.check.added_conditions()) {

@@ -34,6 +34,9 @@ inline void infer_at_newer_opset(value_call& call, const op_handler& handler, co
 
 inline void infer_on_tensors(value_call& call, const op_handler& handler) {
   if (call.check.failed()) return;
+  for (const attribute& setting : call.all) {
+    if (setting.kind == attribute_kind::graph) call.leave_unchecked("the graph inside it is not inferred");
+  }
   if (!handler.checked_by) {
     // Some runtimes offer an op before the standard does.
     if (call.domain().empty()) call.warn("the op {} does not exist at opset {}", {call.op(), call.opset()});
