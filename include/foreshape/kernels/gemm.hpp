@@ -82,10 +82,15 @@ void transpose_panels(const panel_block<Sum> block, const T* right, index stride
       from[i] = right + (block.first_column + lesser(at + i, block.columns - 1)) * stride + block.first_row;
     }
     Sum* const to = block.column(at);
+    // The rows are too short for the processor to guess which come next.
+    const index ahead = at + 3 * side <= block.columns ? 2 * side * stride : 0;
     for (index k = 0; k < whole; k += side) {
       pack<Sum> packs[static_cast<std::size_t>(side)];
 #pragma GCC unroll 16
-      for (index i = 0; i < side; ++i) packs[i] = load<Sum>(from[i] + k);
+      for (index i = 0; i < side; ++i) {
+        packs[i] = load<Sum>(from[i] + k);
+        __builtin_prefetch(from[i] + k + ahead);
+      }
       transpose_lanes(packs);
 #pragma GCC unroll 16
       for (index i = 0; i < side; ++i) store_to(to + (k + i) * panel_width<Sum>, packs[i]);
@@ -111,7 +116,7 @@ template <index Packs, class Sum>
   for (index k = 0; k < depth; ++k, panel += panel_width<Sum>) {
     pack<Sum> right[static_cast<std::size_t>(Packs)];
 #pragma GCC unroll 3
-    for (index j = 0; j < Packs; ++j) right[j] = load<Sum>(panel + j * lanes<Sum>);
+    for (index j = 0; j < Packs; ++j) right[j] = in_register(load<Sum>(panel + j * lanes<Sum>));
 #pragma GCC unroll 8
     for (index i = 0; i < tile_rows; ++i) {
       const pack<Sum> factor(left[i][k]);
@@ -166,6 +171,12 @@ constexpr index gemm_scratch(const product_sizes& sizes) {
          scratch_for<Sum>(blocks.strip_elements());
 }
 
+/// A step of at most `most` that cuts `count` into parts of about one size, in multiples of `unit` if it can.
+constexpr index even_step(index count, index most, index unit) {
+  if (count <= most) return greater(most, 1);
+  return lesser(round_up(divide_up(count, divide_up(count, most)), unit), most);
+}
+
 /// Points `rows` at `count` rows of `left`, and repeats the last. Those that cannot be read in place go to `strip`.
 template <class Sum, class T>
 void find_rows(const Sum** rows, Sum* strip, matrix<T> left, index count, index depth) {
@@ -182,6 +193,15 @@ void find_rows(const Sum** rows, Sum* strip, matrix<T> left, index count, index 
     }
   }
   for (index i = count; i < tile_rows; ++i) rows[i] = rows[count - 1];
+}
+
+/// Asks for the rows of the next tile. Parts of rows are too short for the processor to guess which come next.
+template <class T>
+[[gnu::always_inline]] inline void prefetch_rows(const T* first, index stride, index depth) {
+  constexpr index line = 64 / sizeof(T);
+  for (index i = 0; i < tile_rows; ++i) {
+    for (index k = 0; k < depth; k += line) __builtin_prefetch(first + i * stride + k);
+  }
 }
 
 /// `fill(panel_block)` copies a block of the right matrix.
@@ -201,6 +221,9 @@ void gemm(const product_sizes& sizes, matrix<T> left, const auto& fill, const au
       const Sum* rows[tile_rows];
       const T* const corner = left.first + row * left.row_stride + block.first_row * left.column_stride;
       find_rows(rows, strip, matrix<T>{corner, left.row_stride, left.column_stride}, height, block.depth);
+      if (left.column_stride == 1 && row + 2 * tile_rows <= last_row && blocks.is_deep) {
+        prefetch_rows(corner + tile_rows * left.row_stride, left.row_stride, block.depth);
+      }
       for (index at = 0; at < block.columns; at += width, tile += blocks.is_deep ? tile_rows * width : 0) {
         const index columns = lesser(width, block.columns - at);
         const auto multiply = columns <= lanes<Sum>       ? multiply_tile<1, Sum>
@@ -222,14 +245,17 @@ void gemm(const product_sizes& sizes, matrix<T> left, const auto& fill, const au
     }
   };
 
-  for (index column = 0; column < sizes.columns; column += blocks.columns) {
-    for (index row = 0; row < sizes.rows; row += blocks.rows) {
+  const index column_step = even_step(sizes.columns, blocks.columns, width);
+  const index row_step = even_step(sizes.rows, blocks.rows, tile_rows);
+  const index depth_step = even_step(sizes.depth, blocks.depth, lanes<Sum>);
+  for (index column = 0; column < sizes.columns; column += column_step) {
+    for (index row = 0; row < sizes.rows; row += row_step) {
       // A depth of 0 takes one round too.
-      for (index k = 0; k == 0 || k < sizes.depth; k += greater(blocks.depth, 1)) {
-        const panel_block<Sum> block{panels, k, lesser(blocks.depth, sizes.depth - k), column,
-                                     lesser(blocks.columns, sizes.columns - column)};
+      for (index k = 0; k == 0 || k < sizes.depth; k += depth_step) {
+        const panel_block<Sum> block{panels, k, lesser(depth_step, sizes.depth - k), column,
+                                     lesser(column_step, sizes.columns - column)};
         fill(block);
-        multiply_block(block, row, lesser(row + blocks.rows, sizes.rows));
+        multiply_block(block, row, lesser(row + row_step, sizes.rows));
       }
     }
   }

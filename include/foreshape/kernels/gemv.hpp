@@ -24,10 +24,11 @@ template <index Rows, class Sum, class Left, class Right>
     for_each_pack<Sum>(last - first, [&](index k, auto count) __attribute__((always_inline)) {
       pack<Sum> factors[static_cast<std::size_t>(Rows)];
 #pragma GCC unroll 3
-      for (index i = 0; i < Rows; ++i) factors[i] = load<Sum>(left[i] + first + k, count);
+      for (index i = 0; i < Rows; ++i) factors[i] = in_register(load<Sum>(left[i] + first + k, count));
 #pragma GCC unroll 8
       for (index j = 0; j < together; ++j) {
-        const pack<Sum> weights = load<Sum>(right[group + j] + first + k, count);
+        pack<Sum> weights = load<Sum>(right[group + j] + first + k, count);
+        if constexpr (Rows > 1) weights = in_register(weights);
 #pragma GCC unroll 3
         for (index i = 0; i < Rows; ++i) {
           running[i * together + j] = multiply_add(factors[i], weights, running[i * together + j]);

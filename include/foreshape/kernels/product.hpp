@@ -11,7 +11,7 @@ namespace foreshape::detail::kernels {
 enum class row_count { one, any };
 
 /// Up to these many rows, copying the right matrix costs more than it saves.
-inline constexpr index few_rows_by_dots = 9;
+inline constexpr index few_rows_by_dots = 15;
 inline constexpr index few_rows_by_weights = 2;
 
 template <class Sum>

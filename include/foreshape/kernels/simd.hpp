@@ -163,6 +163,15 @@ template <class T, class Pack>
   }
 }
 
+/// For a pack that several instructions use. When tuning for AMD, g++ 12 would make each of them load it again.
+template <class Pack>
+[[gnu::always_inline]] inline Pack in_register(Pack values) {
+#if defined(__AVX__) && !defined(__clang__)
+  if constexpr (vector_pack<Pack>) asm("" : "+v"(values.data));
+#endif
+  return values;
+}
+
 /// The count of a pack that is full.
 template <class Lane>
 using all_lanes = known<lanes<Lane>>;

@@ -113,7 +113,7 @@ class slider {
   }
 
   template <class T>
-  void stage(const T* channel) {
+  [[gnu::noinline]] void stage(const T* channel) {
     const sliding& window = given_;
     Lane* phase = staged_;
     for (index z = 0; z < staged_layout::phases(window.depth); ++z) {
@@ -126,7 +126,7 @@ class slider {
   }
 
   /// Starting from `start`, folds the taps of each place by `combine(so_far, seen, tap)`.
-  void fold(Lane start, const auto& combine) {
+  [[gnu::noinline]] void fold(Lane start, const auto& combine) {
     const index taps = static_cast<const sliding&>(given_).taps();
     constexpr index packs = staged_layout::tile_packs;
     for (index first = 0; first < layout_.span; first += packs * lanes<Lane>) {
@@ -146,7 +146,7 @@ class slider {
 
   /// Stores what `fold` found at `to + at`. It may also overwrite what follows, up to `to + end`.
   template <class To>
-  void unstage(To* to, index at, index end, const auto& epilogue) const {
+  [[gnu::noinline]] void unstage(To* to, index at, index end, const auto& epilogue) const {
     const sliding& window = given_;
     const index width = window.width.places;
     const index height = window.height.places;
