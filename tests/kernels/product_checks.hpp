@@ -38,10 +38,10 @@ inline void check_attention(const kernels::attention_sizes& sizes) {
   const buffer<bool> mask{sizes.keys};
   for (index i = 0; i < mask.count; ++i) mask.data()[i] = draw(0, 3) != 0;
   const buffer<float> y{2 * sizes.queries * sizes.value_size};
-  kernels::attention(
-      sizes, {2}, y.data(), {query.data(), {2, sizes.queries, sizes.key_size}},
+  kernels::attention<kernels::row_count::any, float, bool>(
+      sizes, {y.data(), {2, sizes.queries, sizes.value_size}}, {query.data(), {2, sizes.queries, sizes.key_size}},
       {key.data(), {1, sizes.keys, sizes.key_size}}, {value.data(), {sizes.keys, sizes.value_size}},
-      kernels::operand<bool>{mask.data(), {1, sizes.keys}}, 0.25F, [](float*, index) {},
+      {mask.data(), {1, sizes.keys}}, 0.25F, [](float*, index) {},
       dirty_scratch(kernels::attention_scratch<float>(sizes)));
   for (index at = 0; at < y.count; ++at) {
     const index row = at / sizes.value_size;

@@ -58,8 +58,8 @@ void weigh_scores(Score* scores, index seen, strand<Mask> mask) {
 /// The rows of each operand are contiguous. `mask.first` may be null. `drop(weights, count)` may change a query's
 /// weights.
 template <row_count Rows = row_count::any, class T, class Mask>
-void attend(const attention_sizes& sizes, T* to, matrix<T> query, matrix<T> key, matrix<T> value, matrix<Mask> mask,
-            wide<T> scale, const auto& drop, scratch_space scratch) {
+void attend(const attention_sizes& sizes, T* to, index to_stride, matrix<T> query, matrix<T> key, matrix<T> value,
+            matrix<Mask> mask, wide<T> scale, const auto& drop, scratch_space scratch) {
   using score = wide<T>;
   score* const scores = scratch.take<score>(lesser(sizes.queries, sizes.block) * sizes.keys);
   for (index first = 0; first < sizes.queries; first += sizes.block) {
@@ -80,30 +80,40 @@ void attend(const attention_sizes& sizes, T* to, matrix<T> query, matrix<T> key,
       for (index i = seen; i < width; ++i) weights[i] = 0;
     }
     multiply<score, Rows>(sizes.mixing(rows, width), matrix<score>{scores, width}, value,
-                          matrix_sink<T, T>{to + first * sizes.value_size, sizes.value_size}, scratch);
+                          matrix_sink<T, T>{to + first * to_stride, to_stride}, scratch);
   }
 }
 
-/// Attends with each head of `heads`, the leading sizes of the result. A head of a key or a value may serve several.
-/// The mask has rank 2 or more, or is null.
+/// Matrices in the last two axes. The elements of a row are contiguous.
+template <class Element>
+struct strided_heads {
+  Element* first = nullptr;
+  per_axis sizes;
+  per_axis strides = row_major_strides(sizes);
+
+  [[nodiscard]] Element* start_of(const per_axis& heads, index head) const {
+    return first + offset_serving(heads, head, sizes.without_last(2), strides);
+  }
+
+  /// One row, or one column, is repeated.
+  [[nodiscard]] matrix<std::remove_const_t<Element>> matrix_of(const per_axis& heads, index head) const {
+    if (first == nullptr) return {};
+    return {start_of(heads, head), sizes[sizes.rank - 2] == 1 ? 0 : strides[sizes.rank - 2],
+            sizes[sizes.rank - 1] == 1 ? 0 : 1};
+  }
+};
+
+/// Attends with each head of the result. A head of a key or a value may serve several. `mask.first` may be null.
 template <row_count Rows = row_count::any, class T, class Mask>
-void attention(auto given, const per_axis& heads, T* to, const operand<T>& query, const operand<T>& key,
-               const operand<T>& value, const operand<Mask>& mask, wide<T> scale, const auto& drop,
-               scratch_space scratch) {
+void attention(auto given, const strided_heads<T>& to, const strided_heads<const T>& query,
+               const strided_heads<const T>& key, const strided_heads<const T>& value,
+               const strided_heads<const Mask>& mask, wide<T> scale, const auto& drop, scratch_space scratch) {
   const attention_sizes sizes = given;
+  const per_axis heads = to.sizes.without_last(2);
   for (index head = 0, count = heads.product(); head < count; ++head) {
-    const auto of_head = [&]<class Element>(const operand<Element>& whole) {
-      if (whole.first == nullptr) return matrix<Element>{};
-      const index rows = whole.sizes[whole.sizes.rank - 2];
-      const index columns = whole.sizes[whole.sizes.rank - 1];
-      const index item = item_serving(heads, head, whole.sizes.without_last(2));
-      return matrix<Element>{whole.first + item * rows * columns, columns};
-    };
-    matrix<Mask> hidden = of_head(mask);
-    if (hidden.row_stride == 1) hidden.column_stride = 0;
-    if (hidden.first != nullptr && mask.sizes[mask.sizes.rank - 2] == 1) hidden.row_stride = 0;
-    attend<Rows>(sizes, to + head * sizes.queries * sizes.value_size, of_head(query), of_head(key), of_head(value),
-                 hidden, scale, drop, scratch);
+    attend<Rows>(sizes, to.start_of(heads, head), to.strides[heads.rank], query.matrix_of(heads, head),
+                 key.matrix_of(heads, head), value.matrix_of(heads, head), mask.matrix_of(heads, head), scale, drop,
+                 scratch);
   }
 }
 

@@ -71,7 +71,7 @@ void rescale_channel(index length, T* to, const T* x, double centre, double scal
 
 /// `sizes` is the `around_axis` of the channels. With a group for each channel, it is `instance_norm`.
 template <class T, class Weight, class Bias>
-void group_norm(auto sizes, index groups, T* to, const T* x, affine<Weight, Bias> with, double epsilon) {
+void normalize_groups(auto sizes, index groups, T* to, const T* x, affine<Weight, Bias> with, double epsilon) {
   const around_axis along = sizes;
   if (along.length == 0) return;
   const index members = along.length / groups;

@@ -84,9 +84,12 @@ template <class T, class Epilogue = no_epilogue>
 void matmul(auto given, const per_axis& batch, T* to, const operand<T>& left, const operand<T>& right,
             scratch_space scratch, Epilogue epilogue = {}) {
   const product_sizes sizes = given;
+  const per_axis left_strides = row_major_strides(left.sizes);
+  const per_axis right_strides = row_major_strides(right.sizes);
   for (index item = 0, items = batch.product(); item < items; ++item) {
-    const T* const a = left.first + item_serving(batch, item, left.sizes) * sizes.rows * sizes.depth;
-    const T* const b = right.first + item_serving(batch, item, right.sizes) * sizes.depth * sizes.columns;
+    const T* const a = left.first + offset_serving(batch, item, left.sizes, left_strides) * sizes.rows * sizes.depth;
+    const T* const b =
+        right.first + offset_serving(batch, item, right.sizes, right_strides) * sizes.depth * sizes.columns;
     const index start = item * sizes.rows * sizes.columns;
     if (sizes.columns == 1) {
       dot_rows<1, sum_type<T>>(product_sizes{1, sizes.rows, sizes.depth}, matrix<T>{b, 0}, matrix<T>{a, sizes.depth},

@@ -11,6 +11,8 @@ namespace foreshape::detail::kernels {
 enum class cell_kind { gru = 3, lstm = 4 };
 
 struct recurrent_sizes {
+  static constexpr index chunk_rows = 96;
+
   index steps = 1;
   index batch = 1;
   index features = 1;
@@ -22,7 +24,7 @@ struct recurrent_sizes {
   index budget = product_sizes{}.budget;
 
   /// How many steps' inputs are multiplied at once.
-  [[nodiscard]] constexpr index chunk() const { return lesser(steps, greater(96 / greater(batch, 1), 1)); }
+  [[nodiscard]] constexpr index chunk() const { return lesser(steps, greater(chunk_rows / greater(batch, 1), 1)); }
   [[nodiscard]] constexpr index row_of(index step, index item) const {
     return batch_first ? item * steps + step : step * batch + item;
   }
@@ -54,7 +56,8 @@ template <cell_kind Kind, class T>
 constexpr index recurrent_scratch(const recurrent_sizes& sizes) {
   using computed = wide<T>;
   const index gates = static_cast<index>(Kind) * sizes.hidden;
-  const index rows = sizes.chunk() * sizes.batch;
+  // No smaller batch has more rows in a chunk than these.
+  const index rows = lesser(sizes.steps * sizes.batch, greater(recurrent_sizes::chunk_rows, sizes.batch));
   return scratch_for<T>(sizes.between_layers()) + scratch_for<computed>(rows * sizes.widest_input()) +
          scratch_for<computed>(rows * gates) + scratch_for<computed>(sizes.batch * gates) +
          2 * scratch_for<computed>(sizes.batch * sizes.hidden) +

@@ -74,18 +74,16 @@ class row_walk {
   bool is_done_ = false;
 };
 
-/// Which item of a tensor with the leading sizes `own` serves item `number` of `batch`. Each size of `own` is 1, that
-/// of `batch`, or a divisor of it, and then serves a run of items.
-constexpr index item_serving(const per_axis& batch, index number, const per_axis& own) {
-  index item = 0;
-  index stride = 1;
+/// Where the item starts that serves item `number` of `batch`, in a tensor whose leading axes have the sizes `own` and
+/// `strides`. Each of those sizes is 1, that of `batch`, or a divisor of it, and then serves a run of items.
+constexpr index offset_serving(const per_axis& batch, index number, const per_axis& own, const per_axis& strides) {
+  index offset = 0;
   for (int back = 1; back <= own.rank; ++back) {
     const index size = batch[batch.rank - back];
-    item += number % size / (size / own[own.rank - back]) * stride;
-    stride *= own[own.rank - back];
+    offset += number % size / (size / own[own.rank - back]) * strides[own.rank - back];
     number /= size;
   }
-  return item;
+  return offset;
 }
 
 }  // namespace foreshape::detail::kernels

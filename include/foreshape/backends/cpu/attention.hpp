@@ -3,26 +3,37 @@
 #include <cmath>
 
 #include "foreshape/backends/cpu/products.hpp"
+#include "foreshape/backends/cpu/random.hpp"
 #include "foreshape/kernels/attention.hpp"
 
 namespace foreshape::detail {
 namespace cpu {
 
+constexpr kernels::attention_sizes attention_of(numbers query, numbers value, bool is_causal) {
+  return {query[query.size() - 2], value[value.size() - 2], query.back(), value.back(), is_causal};
+}
+
+template <>
+inline constexpr auto scratch_need<tags::scaled_dot_product_attention> =
+    []<class T>(auto, view<const T> query, auto, view<const T> value, auto...) {
+      return kernels::attention_scratch<T>(attention_of(query.sizes, value.sizes, false));
+    };
+
 template <kernels::row_count Rows, class T, class Mask>
-[[gnu::noinline]] void attention_views(view<T> to, view<const T> query, view<const T> key, view<const T> value,
-                                       view<const Mask> mask, double dropout_rate, bool is_causal, double scale) {
-  if (dropout_rate != 0) refuse(error_kind::value, "scaled_dot_product_attention", "dropout is not supported");
+[[gnu::noinline]] void attention_views(const workspace& lent, view<T> to, view<const T> query, view<const T> key,
+                                       view<const T> value, view<const Mask> mask, double dropout_rate, bool is_causal,
+                                       double scale) {
+  require_rate("scaled_dot_product_attention", dropout_rate);
   if (to.count() == 0) return;
-  const kernels::attention_sizes sizes{query.size(-2), key.size(-2), key.size(-1), value.size(-1), is_causal};
-  per_axis mask_sizes = mask.sizes;
-  if (mask.rank() < 2) mask_sizes = {1, mask.count()};
-  const auto drop = [](kernels::wide<T>*, index) {};
-  const working_space space({}, kernels::attention_scratch<T>(sizes));
-  using operand = kernels::operand<T>;
-  kernels::attention<Rows>(sizes, per_axis(to.sizes).without_last(2), to.data, operand{query.data, query.sizes},
-                           operand{key.data, key.sizes}, operand{value.data, value.sizes},
-                           kernels::operand<Mask>{mask.data, mask_sizes}, static_cast<kernels::wide<T>>(scale), drop,
-                           space);
+  const kernels::attention_sizes sizes = attention_of(query.sizes, value.sizes, is_causal);
+  const per_axis mask_sizes = mask.rank() < 2 ? per_axis{1, mask.count()} : per_axis(mask.sizes);
+  const auto drop = [dropout_rate](kernels::wide<T>* weights, index count) {
+    if (dropout_rate != 0) kernels::dropout(weights, weights, count, dropout_rate, random_source());
+  };
+  const working_space space(lent, kernels::attention_scratch<T>(sizes));
+  kernels::attention<Rows, T, Mask>(sizes, {to.data, to.sizes}, {query.data, query.sizes}, {key.data, key.sizes},
+                                    {value.data, value.sizes}, {mask.data, mask_sizes},
+                                    static_cast<kernels::wide<T>>(scale), drop, space);
 }
 
 }  // namespace cpu
@@ -42,8 +53,8 @@ inline constexpr auto builtin_kernel<cpu_backend, tags::scaled_dot_product_atten
         }
       };
       auto result = cpu::result_for(call);
-      cpu::attention_views<rows>(cpu::out(result), cpu::in(query), cpu::in(key), cpu::in(value), mask_view(),
-                                 dropout_rate, is_causal, setting<0>(usual_scale, scale));
+      cpu::attention_views<rows>(cpu::workspace_of(call), cpu::out(result), cpu::in(query), cpu::in(key),
+                                 cpu::in(value), mask_view(), dropout_rate, is_causal, setting<0>(usual_scale, scale));
       return result;
     };
 

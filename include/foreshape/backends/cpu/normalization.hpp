@@ -44,14 +44,14 @@ auto normalized_rows(const Call& call, numbers dims, const auto& x, const Weight
 }
 
 template <class T, class Affine>
-[[gnu::noinline]] void normalize_groups(index groups, T* to, view<const T> x, Affine with, double epsilon) {
-  kernels::group_norm(kernels::split_at(x.sizes, 1), groups, to, x.data, with, epsilon);
+[[gnu::noinline]] void normalize_view_groups(index groups, T* to, view<const T> x, Affine with, double epsilon) {
+  kernels::normalize_groups(kernels::split_at(x.sizes, 1), groups, to, x.data, with, epsilon);
 }
 
 inline constexpr auto normalized_groups = []<class Call>(const Call& call, index groups, const auto& x,
                                                          const auto& weight, const auto& bias, double epsilon) {
   auto result = result_for(call);
-  normalize_groups(groups, out(result).data, in(x), affine_of<result_element<Call>>(weight, bias), epsilon);
+  normalize_view_groups(groups, out(result).data, in(x), affine_of<result_element<Call>>(weight, bias), epsilon);
   return result;
 };
 

@@ -100,7 +100,7 @@ struct unrounded {
   }
 };
 
-/// Throws if an integer is divided by 0.
+/// It is a fault to divide an integer by 0.
 template <const auto& Function>
 struct dividing {
   template <class Call, class Dividend, class Divisor>
@@ -112,7 +112,7 @@ struct dividing {
     if constexpr (std::is_integral_v<stored>) {
       const stored* const last = in(divisors).data + in(divisors).count();
       if (result.size() != 0 && std::find(in(divisors).data, last, stored{0}) != last) {
-        refuse(error_kind::value, Call::op::name(), "an integer is divided by zero");
+        report(workspace_of(call), {error_kind::value, Call::op::name(), "an integer is divided by zero"});
       }
     }
     return result;

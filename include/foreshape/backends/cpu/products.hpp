@@ -22,33 +22,69 @@ constexpr kernels::row_count rows_of(tensor<Dtype, Dims...>) {
   return kernels::row_count::one;
 }
 
-template <kernels::row_count Rows, class T>
-[[gnu::noinline]] void linear_views(T* to, view<const T> x, view<const T> weight, kernels::strand<T> bias) {
+template <class T>
+constexpr kernels::product_sizes linear_sizes(view<const T> x, view<const T> weight) {
   const view<const T> rows{x.data, x.sizes.first(x.sizes.size() - 1)};
-  const kernels::product_sizes sizes{rows.count(), weight.rank() == 1 ? 1 : weight.size(0), x.size(-1)};
-  const working_space space(
-      {}, Rows == kernels::row_count::one ? 0 : kernels::product_scratch<kernels::sum_type<T>>(sizes));
-  kernels::linear<Rows>(sizes, to, x.data, weight.data, bias, space);
+  return {rows.count(), weight.rank() == 1 ? 1 : weight.size(0), x.size(-1)};
 }
 
-template <class T>
-[[gnu::noinline]] void matmul_views(view<T> to, view<const T> left, view<const T> right) {
-  const per_axis left_batch = per_axis(left.sizes).without_last(2);
-  const per_axis right_batch = per_axis(right.sizes).without_last(2);
-  kernels::product_sizes sizes{left.rank() == 1 ? 1 : left.size(-2), right.rank() == 1 ? 1 : right.size(-1),
-                               left.size(-1)};
-  per_axis batch = per_axis(to.sizes).without_last((left.rank() > 1 ? 1 : 0) + (right.rank() > 1 ? 1 : 0));
+template <>
+inline constexpr auto scratch_need<tags::linear> = []<class T>(auto, view<const T> x, view<const T> weight, auto) {
+  return kernels::product_scratch<kernels::sum_type<T>>(linear_sizes(x, weight));
+};
+
+template <kernels::row_count Rows, class T>
+[[gnu::noinline]] void linear_views(const workspace& lent, T* to, view<const T> x, view<const T> weight,
+                                    kernels::strand<T> bias) {
+  const kernels::product_sizes sizes = linear_sizes(x, weight);
+  if constexpr (Rows == kernels::row_count::one) {
+    kernels::linear<Rows>(sizes, to, x.data, weight.data, bias, {});
+  } else {
+    const working_space space(lent, kernels::product_scratch<kernels::sum_type<T>>(sizes));
+    kernels::linear<Rows>(sizes, to, x.data, weight.data, bias, space);
+  }
+}
+
+struct batched_product {
+  kernels::product_sizes sizes;
+  per_axis batch;
+  per_axis left_batch;
+  per_axis right_batch;
+};
+
+constexpr batched_product product_of(numbers result, numbers left, numbers right) {
+  const bool has_rows = left.size() > 1;
+  const bool has_columns = right.size() > 1;
+  batched_product found{{has_rows ? left[left.size() - 2] : 1, has_columns ? right.back() : 1, left.back()},
+                        per_axis(result).without_last((has_rows ? 1 : 0) + (has_columns ? 1 : 0)),
+                        per_axis(left).without_last(2),
+                        per_axis(right).without_last(2)};
+  if (right.size() > 2) return found;
   // Where one matrix serves the whole batch, that is one product with more rows.
-  const bool is_shared = right_batch.product() == 1;
-  if (is_shared) sizes.rows *= std::exchange(batch, {}).product();
-  const working_space space({}, kernels::product_scratch<kernels::sum_type<T>>(sizes));
-  kernels::matmul(sizes, batch, to.data, kernels::operand<T>{left.data, is_shared ? batch : left_batch},
-                  kernels::operand<T>{right.data, is_shared ? batch : right_batch}, space);
+  found.sizes.rows *= found.batch.product();
+  return {found.sizes, {}, {}, {}};
+}
+
+template <>
+inline constexpr auto scratch_need<tags::matmul> = []<class T>(auto result, view<const T> left, view<const T> right) {
+  return kernels::product_scratch<kernels::sum_type<T>>(product_of(result.sizes, left.sizes, right.sizes).sizes);
+};
+
+template <>
+inline constexpr auto scratch_need<tags::bmm> = scratch_need<tags::matmul>;
+
+template <class T>
+[[gnu::noinline]] void matmul_views(const workspace& lent, view<T> to, view<const T> left, view<const T> right) {
+  if (to.count() == 0) return;
+  const batched_product product = product_of(to.sizes, left.sizes, right.sizes);
+  const working_space space(lent, kernels::product_scratch<kernels::sum_type<T>>(product.sizes));
+  kernels::matmul(product.sizes, product.batch, to.data, kernels::operand<T>{left.data, product.left_batch},
+                  kernels::operand<T>{right.data, product.right_batch}, space);
 }
 
 inline constexpr auto matrix_product = [](const auto& call, const auto& left, const auto& right) {
   auto result = result_for(call);
-  matmul_views(out(result), in(left), in(right));
+  matmul_views(workspace_of(call), out(result), in(left), in(right));
   return result;
 };
 
@@ -67,7 +103,8 @@ inline constexpr auto builtin_kernel<cpu_backend, tags::linear> =
       constexpr auto rows = cpu::rows_of<kernels::max_rank>(tensor_of<typename Call::template operand<0>>{});
       auto result = cpu::result_for(call);
       const auto multiply = [&](kernels::strand<stored> of_columns) {
-        cpu::linear_views<rows>(cpu::out(result).data, cpu::in(x), cpu::in(weight), of_columns);
+        cpu::linear_views<rows>(cpu::workspace_of(call), cpu::out(result).data, cpu::in(x), cpu::in(weight),
+                                of_columns);
       };
       if constexpr (!cpu::is_data<Bias>) {
         multiply({});
