@@ -2,7 +2,9 @@
 
 // The subcommands, as the command line gives them. This header is light, so that main.cpp compiles CLI11 alone.
 
+#include <filesystem>
 #include <string>
+#include <system_error>
 #include <vector>
 
 namespace cli {
@@ -42,7 +44,12 @@ struct header_request {
 
   /// Whether the model is a safetensors file, or the index of its shards.
   [[nodiscard]] bool is_checkpoint() const {
-    return model.path.ends_with(".safetensors") || model.path.ends_with(".json");
+    // For those that are not safetensors, the checkpoint's reader says how to convert them.
+    for (const char* ending : {".safetensors", ".json", ".pt", ".pth", ".gguf", "pytorch_model.bin"}) {
+      if (model.path.ends_with(ending)) return true;
+    }
+    std::error_code unused;
+    return std::filesystem::is_directory(model.path, unused);
   }
 };
 

@@ -40,7 +40,7 @@ void add_infer_command(CLI::App& app, cli::infer_request& request) {
 
 const CLI::App& add_header_command(CLI::App& app, cli::header_request& request) {
   CLI::App& command = *app.add_subcommand("header", "Write a C++ header that checks calls of a model as they compile");
-  add_model_options(command, request.model, "The ONNX file, or a checkpoint (.safetensors or .safetensors.index.json)");
+  add_model_options(command, request.model, "The ONNX file, or a checkpoint (a folder, .safetensors or its index)");
   command.add_option("--name", request.name, "What C++ calls the model, as in resnet or models::resnet")->required();
   CLI::Option* const output =
       command.add_option("-o,--output", request.output_path, "The header; by default it is printed")

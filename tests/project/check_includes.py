@@ -14,7 +14,7 @@ BUILT_ON: dict[str, list[str]] = {
     "structures": ["typed"], "foreshape": ["tensors", "structures"], "version": [],
     "interop": ["foreshape"], "graph": ["rules"], "io": ["core"], "onnx": ["graph", "io"],
     "patterns": ["foreshape"], "data": ["foreshape"], "kernels": [], "backends": ["data", "kernels"],
-    "plan": ["data", "kernels"], "cost": ["plan"], "safetensors": ["data", "io"],
+    "plan": ["data", "kernels"], "cost": ["plan"], "safetensors": ["data", "io", "kernels"],
 }
 
 # Every user pays for these in every translation unit. Measure with `benchmarks/run --only include` before adding one.

@@ -60,7 +60,7 @@ TEST_CASE("A file that changes after its header is read is refused") {
   const auto opened =
       fs::detail::safetensors::open_checkpoint(save(folder, checkpoint_bytes(layer_header(), 6))).value();
   save(folder, checkpoint_bytes(layer_header(), 6, 8));
-  const std::string said = fs::detail::safetensors::with_elements(opened, {}).error().message;
+  const std::string said = fs::detail::safetensors::with_elements(opened, {}, {}, {}).error().message;
   CHECK(said.ends_with("it changed while it was read"));
 }
 
@@ -98,7 +98,8 @@ TEST_CASE("One error names each entry that is missing, extra, misshapen or misty
                                                   8));
   CHECK(thrown_by([&] { return st::load<raw_backend>(wanted{}, path); }) ==
         "KeyError: " + path.string() +
-            R"( does not fit the description: "extra": the description has no such entry; )"
+            R"( does not fit the description: the options prefix and rename change the file's names, and ignore )"
+            R"(leaves entries out; "extra": the description has no such entry; )"
             R"("absent": the entry is missing; "long": on axis 0, the size must be 2, not 3; )"
             R"("whole": the dtype must be f32, not i32)");
 }
@@ -128,7 +129,12 @@ TEST_CASE("A checkpoint that lies is refused, with the cause") {
   const auto alone = [](const std::string& only) { return checkpoint_bytes("{" + only + "}", 2); };
   const std::vector<std::pair<std::string, std::string>> files{
       {std::string(16, '\xff'), "it claims a header of 18446744073709551615 bytes, but has 16"},
-      {"version https://git-lfs.github.com/spec/v1\n", "or no safetensors file"},
+      {"a page of text", "or no safetensors file"},
+      {"version https://git-lfs.github.com/spec/v1\n", "a Git LFS pointer, not the file itself; run `git lfs"},
+      {"PK\x03\x04" + std::string(26, '\0') + "archive/data.pkl", "safetensors.torch.save_model"},
+      {"PK\x03\x04" + std::string(26, '\0') + "model.safetensors", "a zip archive; unpack it"},
+      {"\x80\x02\x8a\x0a\x6c\xfc\x9c\x46\xf9\x20\x6a\xa8\x50\x19.", "a PyTorch checkpoint (.pt or .bin)"},
+      {"GGUF\x03" + std::string(30, '\0'), "a GGUF model, not safetensors; download"},
       {checkpoint_bytes("[]", 0), "its header is no JSON object"},
       {checkpoint_bytes("{" + first, 2), "its header is no JSON object"},
       {checkpoint_bytes(std::string(100'000, '['), 0), "its header is no JSON object"},
@@ -163,6 +169,39 @@ TEST_CASE("Shards load through their index") {
   CHECK(fs::bindings_of(st::load<raw_backend>(layers{}, index_with("two.safetensors")))[D] == 1);
   CHECK(thrown_by([&] { return st::read(index_with("one.safetensors")); }).ends_with(R"(it lacks "0.bias")"));
   CHECK(thrown_by([&] { return st::read(index_with("../two.safetensors")); }).ends_with("in the folder of the index"));
+}
+
+TEST_CASE("A malformed index gives the position") {
+  const scratch_folder folder;
+  const auto index = folder.write("index.json", "{\n  \"weight_map\": {\n    \"a\": \"one.safetensors\",\n  }\n}");
+  CHECK(thrown_by([&] { return st::read(index); }).find("at line 4, column 3") != std::string::npos);
+}
+
+TEST_CASE("A folder gives the checkpoint that transformers would take, or its only one") {
+  const scratch_folder folder;
+  // Each file has one tensor, which is named as the file is.
+  int count = 0;
+  const auto found_among = [&](const std::vector<std::string>& names) {
+    const std::string inner = std::to_string(count++) + "/";
+    folder.write(inner + "config.json", "{}");
+    for (const std::string& name : names) {
+      std::string bytes = checkpoint_bytes("{" + checkpoint_entry(name, "F32", "", 0, 4) + "}", 1);
+      if (name.ends_with(".json")) bytes = R"({"weight_map":{"a-1-of-01.safetensors":"a-1-of-01.safetensors"}})";
+      if (name.ends_with(".gguf")) bytes = "GGUF";
+      folder.write(inner + name, bytes);
+    }
+    const auto all = st::try_read(folder / inner);
+    return all ? all.value().begin()->first : std::string(all.error().message.c_str());
+  };
+  const std::string shard = "a-1-of-01.safetensors";
+  CHECK(found_among({"model.safetensors", "model.safetensors.index.json", shard}) == "model.safetensors");
+  CHECK(found_among({"consolidated.safetensors", "model.safetensors.index.json", shard}) == shard);
+  CHECK(found_among({"a.safetensors.index.json", shard}) == shard);
+  CHECK(found_among({"unet.safetensors", "._unet.safetensors", "unet.gguf"}) == "unet.safetensors");
+  CHECK(found_among({"a.safetensors", "b.safetensors"}).ends_with(R"(one: "a.safetensors", "b.safetensors")"));
+  CHECK(found_among({shard}).ends_with("but no .safetensors.index.json"));
+  CHECK(found_among({"q4.gguf"}).find("q4.gguf: it is a GGUF model") != std::string::npos);
+  CHECK(found_among({}).ends_with("the folder has no .safetensors file"));
 }
 
 TEST_CASE("Dotted names are described as dicts, and numbered layers as tuples") {

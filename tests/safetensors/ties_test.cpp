@@ -45,6 +45,16 @@ TEST_CASE("A tied weight loads under either name or both, where its sizes are nu
   CHECK(get<"head">(loaded).data().elements == get<"words">(loaded).data().elements);
 }
 
+TEST_CASE("Tied weights that are renamed and converted stay one tensor") {
+  const scratch_folder folder;
+  using wide = tensor<fs::f64, 6>;
+  const auto loaded =
+      st::load<raw_backend>(fs::tuple<both<wide, wide>>{}, tied_file(folder), {.rename = {{"*", "0.*"}}});
+  const fs::raw_tensor head = get<"head">(get<0>(loaded)).data();
+  CHECK(static_cast<const double*>(head.elements.get())[5] == 6);
+  CHECK(head.elements == get<"words">(get<0>(loaded)).data().elements);
+}
+
 TEST_CASE("A named dim proves a tie only if a stored tensor gives its size") {
   const scratch_folder folder;
   const auto path = tied_file(folder);
@@ -55,13 +65,14 @@ TEST_CASE("A named dim proves a tie only if a stored tensor gives its size") {
         std::string::npos);
 }
 
-TEST_CASE("A description proves a tie only with the dtype and all the sizes of the kept tensor") {
+TEST_CASE(
+    "A description proves a tie only with a dtype that it can be loaded as, and all the sizes of the kept tensor") {
   const fs::tensor_info kept = fs::parse("f32[6,2]").info();
   const auto proves = [&](const char* described) {
     return fs::detail::safetensors::is_all_of(fs::parse(described).info(), kept, {{"V", 6}, {"W", 3}});
   };
   CHECK(proves("f32[V,2]"));
-  for (const char* other : {"f32[2,2]", "f32[W,2]", "f32[U,2]", "f32[?,2]", "f32[6]", "f16[6,2]", "?[6,2]"}) {
+  for (const char* other : {"f32[2,2]", "f32[W,2]", "f32[U,2]", "f32[?,2]", "f32[6]", "i32[6,2]", "?[6,2]"}) {
     INFO(other);
     CHECK_FALSE(proves(other));
   }

@@ -1,11 +1,12 @@
 // Weights
 //
-// Reading checkpoints in the safetensors format. Each function refuses a file that is missing or damaged.
+// Reading and writing checkpoints in the safetensors format. Each function refuses a file that is missing or damaged.
 
 #include <foreshape/safetensors.hpp>
 #include <string>
 
 #include "support/catch.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace {
 
@@ -35,9 +36,18 @@ TEST_CASE("Reading: safetensors::read, safetensors::try_read, safetensors::state
   CHECK_FALSE(safetensors::try_read("missing.safetensors"));
 }
 
-TEST_CASE("safetensors::options") {
-  const safetensors::options on_demand{.mapped = true};
-  CHECK(safetensors::read(path, on_demand).contains("transformer.wte.weight"));
+TEST_CASE("Options: safetensors::options, safetensors::renaming") {
+  const safetensors::renaming layers{"h.*", "layers.*"};
+  const safetensors::options chosen{.mapped = true, .prefix = "transformer.", .ignore = {"*.bias"}, .rename = {layers}};
+  const safetensors::state_dict tensors = safetensors::read(path, chosen);
+  CHECK(tensors.contains("layers.0.ln_1.weight"));
+  CHECK_FALSE(tensors.contains("layers.0.ln_1.bias"));
+}
+
+TEST_CASE("safetensors::save") {
+  const support::scratch_folder folder;
+  safetensors::save(safetensors::read(path), folder / "copy.safetensors");
+  CHECK(safetensors::describe(folder / "copy.safetensors") == safetensors::describe(path));
 }
 
 }  // namespace

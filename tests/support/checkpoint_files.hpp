@@ -4,6 +4,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -24,12 +25,20 @@ struct raw_backend {
     return real;
   }
 
+  static foreshape::raw_tensor to_raw(const foreshape::raw_tensor& real) { return real; }
   static foreshape::dtype dtype_of(const foreshape::raw_tensor& real) { return real.type; }
   static const std::vector<std::int64_t>& sizes_of(const foreshape::raw_tensor& real) { return real.sizes; }
 };
 
 inline float* floats_of(const foreshape::raw_tensor& raw) {
   return static_cast<float*>(raw.elements.get());
+}
+
+/// A vector of `values`, which are the elements of `type` or their bits.
+template <class Element>
+foreshape::raw_tensor raw_vector(foreshape::dtype type, const std::vector<Element>& values) {
+  const auto kept = std::make_shared<std::vector<Element>>(values);
+  return {type, {static_cast<std::int64_t>(values.size())}, {kept, kept->data()}};
 }
 
 /// A file whose data is the floats 1, 2, 3 and so on. It starts `skew` bytes after an aligned place.

@@ -1,12 +1,15 @@
 #pragma once
 
-// A checkpoint as people save it: one file, or an index of shards. Only their headers are read here.
+// A checkpoint as people save it: one file, an index of shards, or a folder with either. Only their headers are read
+// here.
 
 #include <filesystem>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "foreshape/safetensors/folder.hpp"
+#include "foreshape/safetensors/other_formats.hpp"
 #include "foreshape/safetensors/reader.hpp"
 
 namespace foreshape::detail::safetensors {
@@ -20,6 +23,7 @@ struct stored_file {
 };
 
 struct checkpoint {
+  /// The one file, or the index.
   std::filesystem::path path;
   /// The one file, or the shards.
   std::vector<stored_file> files{};
@@ -30,7 +34,7 @@ struct checkpoint {
 
 inline void add_file(checkpoint& whole, const std::filesystem::path& path) {
   const input_file file(path);
-  file_contents found = read_header(file);
+  file_contents found = naming_other_formats(file, [&] { return read_header(file); });
   stored_file& added = whole.files.emplace_back(stored_file{path, file.stamp()});
   for (const auto& [name, stored] : found.tensors) added.names.push_back(name);
   whole.metadata.merge(found.metadata);
@@ -40,7 +44,8 @@ inline void add_file(checkpoint& whole, const std::filesystem::path& path) {
 
 inline void add_shards(checkpoint& whole, const std::filesystem::path& index_path) {
   const input_file file(index_path);
-  const nlohmann::json index = read_object(file, 0, file.size(), "the index");
+  const nlohmann::json index =
+      naming_other_formats(file, [&] { return read_object(file, 0, file.size(), "the index"); });
   if (index.contains("metadata")) whole.metadata = read_metadata(index["metadata"]);
   std::set<std::string> shards;
   const auto places = index.find("weight_map");
@@ -65,13 +70,14 @@ inline refusal unreadable(const std::filesystem::path& path, const unusable& pro
 inline outcome<checkpoint> open_checkpoint(const std::filesystem::path& path) {
   checkpoint whole{path};
   try {
-    if (path.extension() == ".json") {
-      add_shards(whole, path);
+    if (is_folder(path)) whole.path = checkpoint_in(path);
+    if (whole.path.extension() == ".json") {
+      add_shards(whole, whole.path);
     } else {
-      add_file(whole, path);
+      add_file(whole, whole.path);
     }
   } catch (const unusable& problem) {
-    return unreadable(path, problem);
+    return unreadable(whole.path, problem);
   }
   return whole;
 }

@@ -71,8 +71,8 @@ inline abstract nest(const named_tensors& tensors, std::size_t depth) {
 
 namespace safetensors {
 
-/// What a checkpoint stores, as nested dicts with numbered layers as tuples. `path` is a `.safetensors` file, or the
-/// `.json` index of its shards. No tensor's bytes are read.
+/// What a checkpoint stores, as nested dicts with numbered layers as tuples. `path` is a model's folder, a
+/// `.safetensors` file, or the `.json` index of its shards. No tensor's bytes are read.
 inline outcome<abstract> try_describe(const std::filesystem::path& path) {
   const outcome<detail::safetensors::checkpoint> opened = detail::safetensors::open_checkpoint(path);
   if (!opened) return opened.error();
@@ -87,11 +87,14 @@ inline abstract describe(const std::filesystem::path& path) {
   return try_describe(path).value();
 }
 
-/// The files that hold a checkpoint's tensors: `path` itself, or the shards if it is an index.
+/// The files that hold a checkpoint's tensors: `path` itself, or the shards if it is an index. For a folder, its index
+/// comes first, if it has one.
 inline outcome<std::vector<std::filesystem::path>> try_list_files(const std::filesystem::path& path) {
   const outcome<detail::safetensors::checkpoint> opened = detail::safetensors::open_checkpoint(path);
   if (!opened) return opened.error();
   std::vector<std::filesystem::path> paths;
+  const std::filesystem::path& found = opened.value().path;
+  if (found != path && found.extension() == ".json") paths.push_back(found);
   for (const detail::safetensors::stored_file& file : opened.value().files) paths.push_back(file.path);
   return paths;
 }

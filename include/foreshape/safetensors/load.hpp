@@ -2,14 +2,17 @@
 
 // A checkpoint's tensors as real data.
 
+#include <algorithm>
 #include <cstddef>
 #include <filesystem>
 #include <string>
 #include <vector>
 
+#include <boost/hana/unpack.hpp>
+
 #include "foreshape/data/attach.hpp"
+#include "foreshape/safetensors/advice.hpp"
 #include "foreshape/safetensors/elements.hpp"
-#include "foreshape/safetensors/ties.hpp"
 
 namespace foreshape {
 namespace detail::safetensors {
@@ -24,42 +27,76 @@ wanted_tensors tensors_wanted(mp11::mp_list<Leaves...>, const std::vector<std::s
   return wanted;
 }
 
-/// Gives a tied tensor the names that are wanted. If its own is not among them, it is not extra.
-inline state_dict with_ties(state_dict all, const ties& tied, const wanted_tensors& wanted) {
-  for (const auto& [dropped, kept] : tied.proved) all.emplace(dropped, all.at(kept));
-  for (const auto& [dropped, kept] : tied.proved) {
-    if (!wanted.contains(kept)) all.erase(kept);
+/// Reports the causes that the matcher, which sees only the entries taken, cannot know.
+inline void report_causes(const checkpoint& whole, const selection_with_ties& selected, const wanted_tensors& wanted,
+                          const options& chosen, data_matcher& matcher) {
+  for (const auto& [name, sentence] : selected.refused) matcher.report(name, error_kind::key, sentence);
+  for (const auto& [stored, unused] : whole.tensors) {
+    const std::string* const pattern = pattern_ignoring(stored, chosen);
+    if (pattern == nullptr) continue;
+    const std::string name = new_name(stored, chosen);
+    if (!wanted.contains(name) || selected.taken.contains(name)) continue;
+    matcher.report(name, error_kind::key, format_message("the pattern {} ignores it", {quoted_name(*pattern)}));
   }
-  return all;
+  for (const auto& [name, source] : selected.taken) {
+    const dtype stored = whole.tensors.at(source).info.type;
+    if (!wanted.contains(name) || !dtypes::floats.contains(wanted.at(name).type)) continue;
+    if (!dtype_set(dtype::f8e4m3fn, dtype::f4e2m1).contains(stored)) continue;
+    return matcher.report(name, error_kind::type,
+                          format_message("{} is not converted, since it mostly needs a scale that is stored beside it; "
+                                         "describe both as they are stored, then cast and multiply",
+                                         {stored}));
+  }
+  const auto is_read = [&](const selection::value_type& entry) { return wanted.contains(entry.first); };
+  if (!std::all_of(selected.taken.begin(), selected.taken.end(), is_read)) {
+    matcher.report("", error_kind::key, advice_on_unread(whole, wanted, chosen));
+  }
 }
 
-inline bool has_just_the_names(const state_dict& all, const wanted_tensors& wanted) {
-  std::size_t found = 0;
-  for (const auto& [name, described] : wanted) found += all.count(name);
-  return found == wanted.size() && found == all.size();
-}
-
-/// The entries to attach. Those whose names do not fit are sure to be refused, so their elements are not waited for.
+/// The entries to attach. If they are sure to be refused, their elements are not waited for.
 inline state_dict read_for(const wanted_tensors& wanted, const std::filesystem::path& path, const options& chosen,
                            data_matcher& matcher) {
   const checkpoint whole = open_checkpoint(path).value();
-  const ties tied = find_ties(whole, wanted);
-  for (const auto& [name, sentence] : tied.refused) matcher.report(name, error_kind::key, sentence);
-  state_dict outline = with_ties(without_elements(whole), tied, wanted);
-  if (!has_just_the_names(outline, wanted)) return outline;
-  return with_ties(with_elements(whole, chosen).value(), tied, wanted);
+  try {
+    const selection_with_ties selected = select_for(wanted, whole, chosen);
+    report_causes(whole, selected, wanted, chosen, matcher);
+    const auto fits = [&](const selection::value_type& entry) {
+      return wanted.contains(entry.first) && may_fit(whole.tensors.at(entry.second).info, wanted.at(entry.first));
+    };
+    const selection& taken = selected.taken;
+    if (taken.size() != wanted.size() || !std::all_of(taken.begin(), taken.end(), fits)) {
+      return without_elements(whole, taken, wanted);
+    }
+    return with_elements(whole, taken, wanted, chosen).value();
+  } catch (const unusable& problem) {
+    throw_error(unreadable(whole.path, problem));
+  }
+}
+
+template <class Backend>
+concept has_devices = requires { &Backend::device_named; };
+
+inline refusal no_such_device(text_view owner, const options& chosen) {
+  return {error_kind::value, format_message("{} has no device but \"cpu\", and the option device is {}",
+                                            {owner, quoted_name(chosen.device)})};
 }
 
 }  // namespace detail::safetensors
 
 namespace safetensors {
 
-/// The tensors stored in a `.safetensors` file, or in the shards that a `.json` index lists. They own their elements,
-/// unless the options map the file. A damaged file is a ValueError.
+/// The tensors stored in a model's folder, in a `.safetensors` file, or in the shards that a `.json` index lists. They
+/// own their elements, unless the options map the file. A damaged file is a ValueError.
 inline outcome<state_dict> try_read(const std::filesystem::path& path, const options& chosen = {}) {
-  const outcome<detail::safetensors::checkpoint> opened = detail::safetensors::open_checkpoint(path);
+  namespace own = detail::safetensors;
+  if (chosen.device != "cpu") return own::no_such_device("a state_dict", chosen);
+  const outcome<own::checkpoint> opened = own::open_checkpoint(path);
   if (!opened) return opened.error();
-  return detail::safetensors::with_elements(opened.value(), chosen);
+  try {
+    return own::with_elements(opened.value(), own::select_entries(opened.value(), chosen), {}, chosen);
+  } catch (const detail::unusable& problem) {
+    return own::unreadable(path, problem);
+  }
 }
 
 /// `try_read`, but throws `error`.
@@ -67,18 +104,28 @@ inline state_dict read(const std::filesystem::path& path, const options& chosen 
   return try_read(path, chosen).value();
 }
 
-/// `load<eigen_backend>(weights{}, "model.safetensors")`: the description, attached to the checkpoint. It throws one
+/// `load<cpu_backend>(weights{}, "folder")`: the description, attached to a model's folder, a file or an index. Floats
+/// of 16 bits or more take the description's dtype, and a value that would overflow is a ValueError. It throws one
 /// `error` that names the entries that are missing, extra, misshapen or mistyped. A name that the file only ties to
 /// another tensor is taken if the description gives it the sizes of all of that tensor.
 template <class Backend, detail::typed_abstract Description>
 auto load(const Description&, const std::filesystem::path& path, const options& chosen = {}) {
+  namespace own = detail::safetensors;
   using described = detail::described_t<Description>;
-  const detail::safetensors::wanted_tensors wanted =
-      detail::safetensors::tensors_wanted(detail::leaves_t<described>{}, detail::leaf_paths<described>(""));
+  const own::wanted_tensors wanted =
+      own::tensors_wanted(detail::leaves_t<described>{}, detail::leaf_paths<described>(""));
   const text heading = detail::format_message("{} does not fit the description: ", {path.string()});
   return detail::attach_read<Backend, Description>([&](detail::data_reader<Backend>& reader) {
     reader.heading = heading;
-    return reader.template read<described>("", detail::safetensors::read_for(wanted, path, chosen, reader.matcher));
+    if constexpr (own::has_devices<Backend>) {
+      const auto device = Backend::device_named(chosen.device);
+      auto data = reader.template read<described>("", own::read_for(wanted, path, chosen, reader.matcher));
+      boost::hana::unpack(data, [&](auto&... tensors) { Backend::move_to(device, {&tensors...}); });
+      return data;
+    } else {
+      if (chosen.device != "cpu") detail::throw_error(own::no_such_device("this backend", chosen));
+      return reader.template read<described>("", own::read_for(wanted, path, chosen, reader.matcher));
+    }
   });
 }
 

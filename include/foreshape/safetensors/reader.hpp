@@ -44,9 +44,16 @@ struct file_contents {
 
 inline nlohmann::json read_object(const input_file& file, std::size_t offset, std::size_t size, const char* what) {
   if (size > max_header_size) give_up("{} is longer than the limit of {} bytes", {what, max_header_size});
-  nlohmann::json parsed = nlohmann::json::parse(file.read(offset, size), nullptr, false);
-  if (!parsed.is_object()) give_up("{} is no JSON object", {what});
-  return parsed;
+  try {
+    nlohmann::json parsed = nlohmann::json::parse(file.read(offset, size));
+    if (!parsed.is_object()) give_up("{} is no JSON object", {what});
+    return parsed;
+  } catch (const nlohmann::json::exception& problem) {
+    // The line, the column and the cause stand between the library's own code and a quote that may be any bytes.
+    std::string_view said = problem.what();
+    said.remove_prefix(said.find(' ') + 1);
+    give_up("{} is no JSON object: {}", {what, said.substr(0, std::min<std::size_t>(said.find("; last read"), 200))});
+  }
 }
 
 inline text_entries read_metadata(const nlohmann::json& written) {
@@ -58,23 +65,25 @@ inline text_entries read_metadata(const nlohmann::json& written) {
   return metadata;
 }
 
+/// The format's name for each dtype.
+inline constexpr std::pair<std::string_view, dtype> dtype_spellings[] = {
+    {"BOOL", dtype::boolean},     {"I8", dtype::i8},
+    {"I16", dtype::i16},          {"I32", dtype::i32},
+    {"I64", dtype::i64},          {"U8", dtype::u8},
+    {"U16", dtype::u16},          {"U32", dtype::u32},
+    {"U64", dtype::u64},          {"F16", dtype::f16},
+    {"BF16", dtype::bf16},        {"F32", dtype::f32},
+    {"F64", dtype::f64},          {"C64", dtype::c64},
+    {"F8_E4M3", dtype::f8e4m3fn}, {"F8_E4M3FNUZ", dtype::f8e4m3fnuz},
+    {"F8_E5M2", dtype::f8e5m2},   {"F8_E5M2FNUZ", dtype::f8e5m2fnuz},
+    {"F8_E8M0", dtype::f8e8m0},   {"F4", dtype::f4e2m1},
+};
+
 inline dtype read_dtype(const std::string& name, const nlohmann::json& entry) {
-  static constexpr std::pair<std::string_view, dtype> known[] = {
-      {"BOOL", dtype::boolean},     {"I8", dtype::i8},
-      {"I16", dtype::i16},          {"I32", dtype::i32},
-      {"I64", dtype::i64},          {"U8", dtype::u8},
-      {"U16", dtype::u16},          {"U32", dtype::u32},
-      {"U64", dtype::u64},          {"F16", dtype::f16},
-      {"BF16", dtype::bf16},        {"F32", dtype::f32},
-      {"F64", dtype::f64},          {"C64", dtype::c64},
-      {"F8_E4M3", dtype::f8e4m3fn}, {"F8_E4M3FNUZ", dtype::f8e4m3fnuz},
-      {"F8_E5M2", dtype::f8e5m2},   {"F8_E5M2FNUZ", dtype::f8e5m2fnuz},
-      {"F8_E8M0", dtype::f8e8m0},   {"F4", dtype::f4e2m1},
-  };
   const auto found = entry.find("dtype");
   if (found == entry.end() || !found->is_string()) give_up("{} has no dtype", {quoted_name(name)});
   const auto& written = found->get_ref<const std::string&>();
-  for (const auto& [spelling, type] : known) {
+  for (const auto& [spelling, type] : dtype_spellings) {
     if (spelling == written) return type;
   }
   give_up("{} has the dtype {}, which foreshape does not know", {quoted_name(name), quoted_name(written)});

@@ -8,22 +8,21 @@
 #include <algorithm>
 #include <cstddef>
 #include <map>
+#include <set>
 #include <string>
 
-#include "foreshape/safetensors/checkpoint.hpp"
+#include "foreshape/safetensors/selection.hpp"
 
 namespace foreshape::detail::safetensors {
 
-/// The tensors of a description, by their dotted names.
-using wanted_tensors = std::map<std::string, tensor_info, std::less<>>;
-
 /// The sizes that the stored tensors give to the dims that they are described with, by the text of the dim.
-inline std::map<std::string, dimension> stored_sizes(const checkpoint& whole, const wanted_tensors& wanted) {
+inline std::map<std::string, dimension> stored_sizes(const checkpoint& whole, const selection& taken,
+                                                     const wanted_tensors& wanted) {
   std::map<std::string, dimension> sizes;
   for (const auto& [name, described] : wanted) {
-    const auto stored = whole.tensors.find(name);
-    if (stored == whole.tensors.end() || !described.has_rank()) continue;
-    const shape& real = stored->second.info.dims;
+    const auto stored = taken.find(name);
+    if (stored == taken.end() || !described.has_rank()) continue;
+    const shape& real = whole.tensors.at(stored->second).info.dims;
     for (std::size_t axis = 0; axis < std::min(described.dims.rank(), real.rank()); ++axis) {
       if (described.dims[axis].is_symbolic()) sizes.emplace(to_string(described.dims[axis]), real[axis]);
     }
@@ -31,10 +30,11 @@ inline std::map<std::string, dimension> stored_sizes(const checkpoint& whole, co
   return sizes;
 }
 
-/// Whether a tensor that fits `described` can only have the dtype and sizes of `kept`.
+/// Whether a tensor that fits `described` can only be the whole of `kept`.
 inline bool is_all_of(const tensor_info& described, const tensor_info& kept,
                       const std::map<std::string, dimension>& sizes) {
-  if (described.type != kept.type || !described.has_rank() || described.dims.rank() != kept.dims.rank()) return false;
+  if (described.type != loaded_dtype(kept.type, described.type)) return false;
+  if (!described.has_rank() || described.dims.rank() != kept.dims.rank()) return false;
   for (std::size_t axis = 0; axis < kept.dims.rank(); ++axis) {
     const auto known = sizes.find(to_string(described.dims[axis]));
     if ((known == sizes.end() ? described.dims[axis] : known->second) != kept.dims[axis]) return false;
@@ -42,30 +42,36 @@ inline bool is_all_of(const tensor_info& described, const tensor_info& kept,
   return true;
 }
 
-/// The wanted names that are not stored, but that the metadata ties to a tensor that is.
-struct ties {
-  /// From each name to the tensor that it stands for.
-  std::map<std::string, std::string> proved;
-  /// From each name to a sentence that says why its tie is not taken.
-  std::map<std::string, text> refused;
+struct selection_with_ties {
+  selection taken;
+  /// From a wanted name to a sentence that says why its tie is not taken.
+  std::map<std::string, text> refused{};
 };
 
-inline ties find_ties(const checkpoint& whole, const wanted_tensors& wanted) {
-  ties found;
-  const std::map<std::string, dimension> sizes = stored_sizes(whole, wanted);
-  for (const auto& [name, described] : wanted) {
-    const auto note = whole.metadata.find(name);
-    if (whole.tensors.contains(name) || note == whole.metadata.end() || !whole.tensors.contains(note->second)) continue;
-    const tensor_info& kept = whole.tensors.at(note->second).info;
+/// What the options take, and the wanted names that the metadata ties to a stored tensor. If that tensor's own name is
+/// not wanted, it is not extra. Throws `unusable`.
+inline selection_with_ties select_for(const wanted_tensors& wanted, const checkpoint& whole, const options& chosen) {
+  selection_with_ties found{select_entries(whole, chosen)};
+  const std::map<std::string, dimension> sizes = stored_sizes(whole, found.taken, wanted);
+  std::set<std::string> tied_to;
+  for (const auto& [dropped, stored] : whole.metadata) {
+    if (whole.tensors.contains(dropped) || !whole.tensors.contains(stored)) continue;
+    const std::string name = new_name(dropped, chosen);
+    if (found.taken.contains(name) || !wanted.contains(name)) continue;
+    const tensor_info& described = wanted.at(name);
+    const tensor_info& kept = whole.tensors.at(stored).info;
     if (is_all_of(described, kept, sizes)) {
-      found.proved[name] = note->second;
+      found.taken[name] = stored;
+      tied_to.insert(stored);
     } else {
       found.refused[name] = format_message(
-          "the file ties it to {}, but {} may be only a part of that {}; a tie needs the same dtype and sizes, as "
-          "numbers or as the dims of stored entries",
-          {quoted_name(note->second), to_string(described), to_string(kept)});
+          "the file ties it to {}, but {} may be only a part of that {}; a tie needs the same sizes, as numbers or as "
+          "the dims of stored entries",
+          {quoted_name(stored), to_string(described), to_string(kept)});
     }
   }
+  std::erase_if(found.taken,
+                [&](const auto& entry) { return tied_to.contains(entry.second) && !wanted.contains(entry.first); });
   return found;
 }
 

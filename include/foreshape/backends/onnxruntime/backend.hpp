@@ -105,6 +105,14 @@ struct onnxruntime_backend {
   static std::vector<std::int64_t> sizes_of(const data<void>& held) {
     return held->GetTensorTypeAndShapeInfo().GetShape();
   }
+
+  /// It shares the elements.
+  static raw_tensor to_raw(const data<void>& held) {
+    if (held->GetTensorMemoryInfo().GetDeviceType() != OrtMemoryInfoDeviceType_CPU) {
+      detail::throw_error({error_kind::value, "ONNX Runtime gives the elements of a value only on the CPU"});
+    }
+    return {dtype_of(held), sizes_of(held), {held, const_cast<void*>(held->GetTensorRawData())}};
+  }
 };
 
 template <class Real>

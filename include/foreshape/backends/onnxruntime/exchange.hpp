@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "foreshape/backends/onnxruntime/backend.hpp"
+#include "foreshape/data/to_raw.hpp"
 #include "foreshape/rules/contract.hpp"
 
 namespace foreshape::detail::onnxruntime {
@@ -19,22 +20,15 @@ shared_value tensor_input(const Data& data) {
   if constexpr (std::is_same_v<Backend, onnxruntime_backend>) {
     return data;
   } else {
-    const auto sizes = Backend::sizes_of(data);
-    raw_tensor raw{Backend::dtype_of(data), {sizes.begin(), sizes.end()}, {}};
     if constexpr (torch_tensor<Data>) {
       if (!data.is_cpu()) throw_error({error_kind::value, "a session takes libtorch's tensors only on the CPU"});
       if (data.requires_grad()) {
         throw_error({error_kind::value,
                      "no gradient flows through a session; detach the operand, or run under torch::NoGradGuard"});
       }
-      const auto dense = std::make_shared<Data>(data.resolve_neg().contiguous());
-      raw.elements = {dense, dense->data_ptr()};
-    } else {
-      static_assert(builtin_backend<Backend>, "a session takes the data of the library's own backends");
-      // A session does not write to its inputs.
-      raw.elements = {std::make_shared<Data>(data), const_cast<void*>(static_cast<const void*>(data.data()))};
     }
-    return value_over(raw);
+    // A session does not write to its inputs.
+    return value_over(to_raw<Backend>(data));
   }
 }
 
@@ -97,12 +91,11 @@ data_t<Description, Backend> output_as([[maybe_unused]] const std::string& name,
                                        [[maybe_unused]] const shared_value& value, [[maybe_unused]] const auto& sizes) {
   if constexpr (tensor_leaf<Description>) {
     using plain = tensor_of<Description>;
-    const tensor_info found = checked_output<plain>(name, *value, sizes);
+    (void)checked_output<plain>(name, *value, sizes);
     if constexpr (std::is_same_v<Backend, onnxruntime_backend>) {
       return value;
     } else {
-      return Backend::template hold<plain>(raw_tensor{
-          found.type, onnxruntime_backend::sizes_of(value), {value, const_cast<void*>(value->GetTensorRawData())}});
+      return Backend::template hold<plain>(onnxruntime_backend::to_raw(value));
     }
   } else if constexpr (is_sequence_leaf<Description>) {
     data_t<Description, Backend> items;

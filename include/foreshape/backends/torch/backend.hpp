@@ -2,6 +2,10 @@
 
 // Takes libtorch's tensors in. A value holds the very `at::Tensor`, so its strides, device and autograd history stay.
 
+#include <initializer_list>
+#include <map>
+#include <memory>
+#include <string>
 #include <utility>
 
 #include <ATen/Formatting.h>
@@ -81,6 +85,40 @@ struct torch_backend {
     const at::TensorOptions options(detail::aten::scalar_type_of(real.type));
     if (real.elements == nullptr) return at::zeros(real.sizes, options);
     return at::from_blob(real.elements.get(), real.sizes, [owner = real.elements](void*) {}, options);
+  }
+
+  /// The elements in row-major order, on the CPU. They are shared if they are so already.
+  static raw_tensor to_raw(const at::Tensor& real) {
+    if (real.is_meta()) detail::throw_error({error_kind::value, "a tensor on the device meta has no elements"});
+    const auto dense =
+        std::make_shared<at::Tensor>(real.detach().to_dense().cpu().resolve_conj().resolve_neg().contiguous());
+    return {dtype_of(real), real.sizes().vec(), {dense, dense->data_ptr()}};
+  }
+
+  /// Throws `error` unless this libtorch can put a tensor there.
+  static at::Device device_named(const std::string& words) {
+    try {
+      return at::empty({0}, at::TensorOptions(at::Device(words))).device();
+    } catch (const c10::Error& problem) {
+      const std::string said = problem.what_without_backtrace();
+      detail::throw_error(
+          {error_kind::value, detail::format_message("libtorch cannot use the device \"{}\": {}",
+                                                     {words, said.substr(0, said.find_first_of(".\n"))})});
+    }
+  }
+
+  /// For tensors that `hold` made of raw ones. Those that share their elements go on sharing them.
+  static void move_to(at::Device device, std::initializer_list<at::Tensor*> tensors) {
+    std::map<const void*, at::Tensor> copies;
+    for (at::Tensor* const held : tensors) {
+      if (held->numel() == 0) {
+        *held = held->to(device);
+        continue;
+      }
+      at::Tensor& copy = copies[held->data_ptr()];
+      if (!copy.defined()) copy = held->to(device);
+      *held = copy;
+    }
   }
 
   static const char* fault_of(const at::Tensor& real) {
