@@ -119,9 +119,7 @@ TEST_CASE("A strict call refuses an equality of names, and carries the rest") {
   check.equal(size("?"), 3, "");
   CHECK(state(check) == "D % 12 == 0; ? == 3");
   check.equal(size("B"), size("T"), "the sizes must agree");
-  CHECK(state(check) ==
-        "ValueError: the sizes must agree, but B and T are not known to be equal; checked(reshape) would carry the "
-        "condition T == B");
+  CHECK(state(check) == "ValueError: the sizes must agree, but B and T are not known to be equal");
 }
 
 TEST_CASE("An equality that mentions its own name is not used to replace it") {

@@ -105,8 +105,8 @@ ValueError: cannot read `f32[B,,3]` at offset 6: expected a dim
 #elif MISTAKE == 17
 auto y = fs::linear(tensor<f32, B, 784>{}, tensor<f32, 784, 128>{});
 /*
-ValueError: linear(f32[B,784], f32[784,128]): the input's last dim must equal the weight's, but 784 != 128; operand 1
-looks transposed: transpose<-2, -1> of [784,128] would fit
+ValueError: linear(f32[B,784], f32[784,128]): the input's last dim must equal the weight's, but 784 != 128; as
+[out, in], operand 1 takes 128 features and gives 784
 */
 #elif MISTAKE == 18
 auto y = fs::matmul(tensor<f32, T, 16>{}, tensor<f32, T, 16>{});

@@ -1,6 +1,7 @@
 // Refusals that point at the likely mistake, and the `checked` form of `expect`.
 
 #include <concepts>
+#include <string>
 
 #include "foreshape/foreshape.hpp"
 #include "support/rule_checks.hpp"
@@ -23,9 +24,30 @@ TEST_CASE("Operands are called transposed only if one swap makes them fit") {
 
 TEST_CASE("A product says so if the other dim of its right operand would fit") {
   CHECK(complaint(fs::matmul, {"f32[B,3,4]", "f32[B,5,4]"}).ends_with("transpose<-2, -1> of [B,5,4] would fit"));
-  CHECK(complaint(fs::linear, {"f32[B,4]", "f32[4,5]"}).ends_with("transpose<-2, -1> of [4,5] would fit"));
+  CHECK(complaint(fs::matmul, {"f32[2,3,4]", "f32[7,5,4]"}).ends_with("4 != 5"));
   CHECK(complaint(fs::matmul, {"f32[3,4]", "f32[5,3]"}).ends_with("4 != 5"));
   CHECK(complaint(fs::matmul, {"f32[3,4]", "f16[5,4]"}).ends_with("f32 != f16"));
+}
+
+TEST_CASE("A weight whose other dim would fit may be the wrong one, and so is not called transposed") {
+  CHECK(complaint(fs::linear, {"f32[B,4]", "f32[4,5]"})
+            .ends_with("4 != 5; as [out, in], operand 1 takes 5 features and gives 4"));
+  CHECK(complaint(fs::matmul, {"f32[B,4]", "f32[5,4]"})
+            .ends_with("4 != 5; as [in, out], operand 1 takes 5 features and gives 4"));
+}
+
+TEST_CASE("checked is offered only for two names that come from one operand each") {
+  const auto offers = [](auto op, fs::array_view<fs::abstract> operands) {
+    const std::string said = op.answer(operands, true).error().message;
+    CHECK(said.find("are not known to be equal") != std::string::npos);
+    return said.find("checked(") != std::string::npos;
+  };
+  using fs::parse;
+  CHECK(offers(fs::add, {parse("f32[B,N]"), parse("f32[B,M]")}));
+  CHECK_FALSE(offers(fs::add, {parse("f32[B,T,8]"), parse("f32[B,8]")}));
+  CHECK_FALSE(offers(fs::add, {parse("f32[T,T]"), parse("f32[T,P+T]")}));
+  CHECK_FALSE(offers(fs::add, {parse("f32[B,T]"), parse("f32[8]")}));
+  CHECK_FALSE(offers(fs::concat<0>, {parse("f32[2,N]"), parse("f32[2,N]"), parse("f32[2,M]")}));
 }
 
 TEST_CASE("A missing key names the nearest") {

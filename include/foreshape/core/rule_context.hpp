@@ -62,10 +62,12 @@ class rule_context {
 
   /// Adds the likely cause to a refusal, in place of the advice to use `checked`, which would hide that mistake.
   constexpr void hint(text_view pattern, std::initializer_list<message_part> parts = {}) {
-    const text_view stated = text_view(reason_.message).part(0, reason_.message.size() - advice_size_);
-    reason_.message = detail::format_message("{}; {}", {stated, detail::format_message(pattern, parts)});
-    advice_size_ = 0;
+    reason_.message += "; " + detail::format_message(pattern, parts);
+    unequal_ = {};
   }
+
+  /// The two dims for which a strict call was refused, if that was the cause. For the library's own use.
+  friend constexpr array_view<dimension> unequal_dims(const rule_context& check) { return check.unequal_; }
 
   /// Proves that `left` and `right` are in the relation, refuses the call, or records a condition.
   constexpr bool require(relation demands, const dimension& left, const dimension& right, const char* need,
@@ -312,11 +314,9 @@ class rule_context {
 
     const condition open{reduced.demands, reduced.left, reduced.right, asked.op, asked.where};
     if (options_.strict && is_new && !open.is_opaque() && equates(open.demands)) {
-      refuse(asked, need, detail::format_message("{} and {} are not known to be equal", {asked.left, asked.right}));
-      const text advice = detail::format_message("; checked({}) would carry the condition {}", {op_, to_string(open)});
-      reason_.message += advice;
-      advice_size_ = advice.size();
-      return false;
+      unequal_ = {asked.left, asked.right};
+      return refuse(asked, need,
+                    detail::format_message("{} and {} are not known to be equal", {asked.left, asked.right}));
     }
     if (options_.fresh_name_seed >= 0 && is_new && detail::are_too_many(own_conditions_)) {
       added_.push_back(open);
@@ -382,7 +382,7 @@ class rule_context {
   condition_list own_conditions_;
   condition_list added_;
   refusal reason_;
-  std::size_t advice_size_ = 0;  // of the end of the reason, which names `checked`
+  dynamic_array<dimension> unequal_;
   dynamic_array<shape>* macs_ = nullptr;
   std::int64_t fresh_names_ = 0;
   int restatements_left_ = 16;       // two equations could restate each other for ever

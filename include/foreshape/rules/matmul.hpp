@@ -17,12 +17,22 @@ constexpr dimension better_known(const dimension& left, const dimension& right) 
 }
 
 /// Requires that `inner` is the dim of operand 1 on `axis`, which is one of its last two, and says if it is the other.
-constexpr void require_inner_dim(rule_context& check, const dimension& inner, const shape& right, std::size_t axis,
+/// In a matrix of fixed sizes, that is as likely another layer's weight, so the hint only says what the op makes of it.
+constexpr void require_inner_dim(rule_context& check, const shape& left, const shape& right, std::size_t axis,
                                  const char* need) {
+  const dimension& inner = left.back();
   if (check.failed() || check.equal(inner, right[axis], need, {1}) || right.rank() < 2) return;
-  if (inner == right.back() || inner == right[right.rank() - 2]) {
-    check.hint("operand 1 looks transposed: transpose<-2, -1> of {} would fit", {right});
+  if (inner != right.back() && inner != right[right.rank() - 2]) return;
+  if (right.rank() == 2 && (axis == 1 || (right[0].is_number() && right[1].is_number()))) {
+    return check.hint("as {}, operand 1 takes {} features and gives {}",
+                      {axis == 1 ? "[out, in]" : "[in, out]", right[axis], right[1 - axis]});
   }
+  for (std::size_t from_end = 3; from_end <= left.rank() && from_end <= right.rank(); ++from_end) {
+    const dimension& ours = left[left.rank() - from_end];
+    const dimension& theirs = right[right.rank() - from_end];
+    if (ours != theirs && ours != 1 && theirs != 1) return;
+  }
+  check.hint("operand 1 looks transposed: transpose<-2, -1> of {} would fit", {right});
 }
 
 /// The shape of NumPy's matrix product: a vector counts as a row or a column, and the leading dims broadcast.
@@ -34,7 +44,7 @@ constexpr shape product_shape(rule_context& check, const shape& left, const shap
     has_rank_at_least(check, right, 1, "the right operand", 1);
     return shape::unranked();
   }
-  require_inner_dim(check, left.back(), right, right_rank == 1 ? 0 : right_rank - 2, "the inner dims must be equal");
+  require_inner_dim(check, left, right, right_rank == 1 ? 0 : right_rank - 2, "the inner dims must be equal");
   if (right_rank == 1) return left.part(0, left_rank - 1);
   if (right_rank == 2) {
     shape result = left;
@@ -88,8 +98,7 @@ constexpr tensor_info linear(rule_context& check, const tensor_info& input, cons
     if (!matrix[0].is_number() && count.is_number() && count != 1) matrix[0] = count;
   }
   if (has_rank_at_least(check, input.dims, 1, "the input", 0)) {
-    require_inner_dim(check, input.dims.back(), matrix, matrix.rank() - 1,
-                      "the input's last dim must equal the weight's");
+    require_inner_dim(check, input.dims, matrix, matrix.rank() - 1, "the input's last dim must equal the weight's");
     result.dims.back() = matrix[0];
     if (is_vector) result.dims.erase(input.rank() - 1);
   }

@@ -160,6 +160,7 @@ struct basic_op {
     abstract described =
         operands_of<sizeof...(Attributes), signature_t<Tag>>::template call<Tag::rule, Attributes...>(check, operands);
     if (conclude(check, described, operands)) return described;
+    suggest_checked(check, Tag::name.view(), operands);
     text attributes;
     (append_attribute(attributes, Attributes), ...);
     return explain(check.reason(), Tag::name.view(), attributes, operands);
