@@ -36,8 +36,8 @@ constexpr path_step step_to(constant<i64, Key>) {
 
 template <class Container, std::size_t Position>
 constexpr path_step step_to_member() {
-  if constexpr (is_dict<Container>) {
-    return detail::step_to(mp11::mp_front<mp11::mp_at_c<Container, Position>>{});
+  if constexpr (is_dict<native_t<Container>>) {
+    return detail::step_to(mp11::mp_front<mp11::mp_at_c<native_t<Container>, Position>>{});
   } else {
     return step_to(Position);
   }

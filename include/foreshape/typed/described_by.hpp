@@ -20,7 +20,7 @@ inline constexpr bool is_instance = verify_instance(Plain::describe(), Descripti
 template <class Left, class Right>
 concept same_description =
     detail::typed_abstract<std::remove_cvref_t<Left>> &&
-    std::is_same_v<detail::plain_t<std::remove_cvref_t<Left>>, detail::plain_t<std::remove_cvref_t<Right>>>;
+    detail::is_one_description<detail::plain_t<std::remove_cvref_t<Left>>, detail::plain_t<std::remove_cvref_t<Right>>>;
 
 /// `auto layer(described_by<tensor<f32, unknown, 8>> auto x)` takes what fits that description, and keeps its
 /// conditions, elements and data. An `unknown` fits any dim, which `dims_of(x)` then gives.

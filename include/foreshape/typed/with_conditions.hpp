@@ -48,13 +48,39 @@ constexpr void forget_ranges(abstract& whole) {
   for (abstract& item : parts_of(whole).items) forget_ranges(item);
 }
 
+template <bool...>
+struct flags;
+
+template <bool... Flags>
+inline constexpr bool all_true = std::is_same_v<flags<true, Flags...>, flags<Flags..., true>>;
+
+/// Whether two plain types are one description. A struct that derives from a dict only names it, at any depth.
+template <class Left, class Right>
+inline constexpr bool is_one_description = __is_same(Left, Right);
+
+template <class Left, class Right>
+concept either_is_named = requires {
+  typename Left::unnamed_dict;
+  typename Right::unnamed_dict;
+} && !(__is_same(Left, typename Left::unnamed_dict) && __is_same(Right, typename Right::unnamed_dict));
+
+template <template <class...> class Container, class... Lefts, class... Rights>
+  requires(sizeof...(Lefts) == sizeof...(Rights) && !either_is_named<Container<Lefts...>, Container<Rights...>>)
+inline constexpr bool is_one_description<Container<Lefts...>, Container<Rights...>> =
+    all_true<is_one_description<Lefts, Rights>...>;
+
+template <class Left, class Right>
+  requires either_is_named<Left, Right>
+inline constexpr bool is_one_description<Left, Right> =
+    is_one_description<typename Left::unnamed_dict, typename Right::unnamed_dict>;
+
 }  // namespace detail
 
 /// Compares descriptions, and ignores conditions.
 template <detail::typed_abstract Left, detail::typed_abstract Right>
   requires(!detail::holds_data<Left> && !detail::holds_data<Right>)
 constexpr bool operator==(Left, Right) {
-  return std::is_same_v<detail::plain_t<Left>, detail::plain_t<Right>>;
+  return detail::is_one_description<detail::plain_t<Left>, detail::plain_t<Right>>;
 }
 
 template <detail::typed_abstract Right>

@@ -12,12 +12,6 @@
 
 namespace foreshape::detail {
 
-template <bool...>
-struct flags;
-
-template <bool... Flags>
-inline constexpr bool all_true = std::is_same_v<flags<true, Flags...>, flags<Flags..., true>>;
-
 template <class... Items>
 struct pack;
 
