@@ -9,6 +9,7 @@
 #include "foreshape/typed/op.hpp"
 
 #include "foreshape/typed/always.hpp"
+#include "foreshape/typed/cast_members.hpp"
 #include "foreshape/typed/detail/long_dict.hpp"
 #include "foreshape/typed/expect.hpp"
 #include "foreshape/typed/fixed_point.hpp"

@@ -9,6 +9,7 @@
 
 #include "foreshape/foreshape.hpp"
 
+#include "foreshape/data/cast_members.hpp"
 #include "foreshape/data/data_call.hpp"
 #include "foreshape/data/data_reader.hpp"
 #include "foreshape/data/defaults/einsum.hpp"

@@ -47,6 +47,22 @@ constexpr tensor_info cast(rule_context& check, dtype target, const tensor_info&
   return result;
 }
 
+/// The dtypes that PyTorch calls floating point.
+inline constexpr dtype_set real_floats = dtypes::floats | dtype_set(dtype::f8e4m3fn, dtype::f4e2m1);
+
+/// As `Module.to(dtype)`: the tensors of floats change, at any depth, and all else stays.
+constexpr abstract cast_members(rule_context& check, dtype target, const abstract& whole) {
+  if (!real_floats.contains(target)) {
+    check.fail(error_kind::type, "a container takes only a floating-point dtype, since its integers stay as they are");
+  }
+  if (whole.is_tensor() && real_floats.contains(whole.info().type)) return abstract(cast(check, target, whole.info()));
+  abstract result = whole;
+  dynamic_array<abstract>& items = parts_of(result).items;
+  const std::size_t step = whole.kind() == abstract_kind::dict ? 2 : 1;
+  for (std::size_t i = step - 1; i < items.size(); i += step) items[i] = cast_members(check, target, items[i]);
+  return result;
+}
+
 constexpr tensor_info map_floats(rule_context& check, const tensor_info& x) {
   return map_elements(check, dtypes::floats, x);
 }
@@ -260,7 +276,10 @@ struct bitwise_not : definition<"bitwise_not", rules::map_bits, pointwise> {};
 struct where : definition<"where", rules::where, pointwise> {};
 struct masked_fill : definition<"masked_fill", rules::masked_fill, pointwise, last_operand<"value", 0>> {};
 struct clamp : definition<"clamp", rules::clamp, pointwise> {};
-struct cast : definition<"cast", rules::cast, pointwise, attribute<"dtype">> {};
+struct cast_members : definition<"cast", rules::cast_members> {};
+struct cast : definition<"cast", rules::cast, pointwise, attribute<"dtype">> {
+  using for_containers = cast_members;
+};
 
 using elementwise_ops =
     type_list<gelu, gelu_tanh, silu, mish, hardswish, hardsigmoid, sigmoid, tanh, exp, log, log1p, sqrt, rsqrt,

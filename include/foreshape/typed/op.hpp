@@ -156,6 +156,10 @@ struct basic_op {
   static constexpr text_view name() { return Tag::name.view(); }
 
   static constexpr outcome<abstract> answer(array_view<abstract> operands, bool strict) {
+    if constexpr (requires { typename Tag::for_containers; }) {
+      using whole = basic_op<IsStrict, typename Tag::for_containers, Attributes...>;
+      if (operands.size() == 1 && operands[0].kind() >= abstract_kind::tuple) return whole::answer(operands, strict);
+    }
     rule_context check(Tag::name.view(), {.strict = strict});
     abstract described =
         operands_of<sizeof...(Attributes), signature_t<Tag>>::template call<Tag::rule, Attributes...>(check, operands);

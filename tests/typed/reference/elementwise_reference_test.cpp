@@ -95,9 +95,10 @@ TEST_CASE("Choosing: where, masked_fill, clamp") {
   static_assert(refuses(fs::where, ids, x, x) && refuses(fs::masked_fill, x, mask, x));
 }
 
-// Refuses an operand that is no tensor.
+// Refuses an operand that is no tensor or container, and for a container, a dtype that is no float.
 TEST_CASE("Converting: cast, type_as") {
   static_assert(fs::cast<f32>(ids) == x);
+  static_assert(fs::cast<fs::f16>(fs::make_tuple(x, ids)) == fs::make_tuple(fs::cast<fs::f16>(x), ids));
   static_assert(fs::type_as(mask, x) == x);
   static_assert(refuses(fs::cast<f32>, fs::none_c));
 }

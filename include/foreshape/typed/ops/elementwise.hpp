@@ -150,7 +150,8 @@ inline constexpr detail::builtin_op<detail::tags::where> where{};
 inline constexpr detail::builtin_op<detail::tags::masked_fill> masked_fill{};
 /// `clamp(x, lower, upper)`. A limit may be left out, or be `none`.
 inline constexpr detail::builtin_op<detail::tags::clamp> clamp{};
-/// The same shape with another dtype: `cast<f16>(x)`.
+/// The same shape with another dtype: `cast<f16>(x)`. Of a container, it casts the tensors of floats and leaves the
+/// rest, as `Module.to(dtype)` does.
 template <class Dtype>
 inline constexpr detail::builtin_op<detail::tags::cast, dtype_of<Dtype>> cast{};
 
