@@ -22,7 +22,7 @@ TEST_CASE("Describing: safetensors::describe, safetensors::try_describe, safeten
 }
 
 TEST_CASE("Writing a header: safetensors::generate_header, safetensors::try_generate_header") {
-  CHECK(safetensors::generate_header(path, "weights").find("using weights =") != std::string::npos);
+  CHECK(safetensors::generate_header(path, "weights").find("struct weights : foreshape::dict<") != std::string::npos);
   CHECK_FALSE(safetensors::try_generate_header(path, "class"));
 }
 
