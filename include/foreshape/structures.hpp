@@ -14,6 +14,7 @@
 #include "foreshape/typed/expect.hpp"
 #include "foreshape/typed/fixed_point.hpp"
 #include "foreshape/typed/ops/structures.hpp"
+#include "foreshape/typed/repeated.hpp"
 
 #endif
 #include "foreshape/core/epilogue.inc"

@@ -4,6 +4,7 @@
 // the tensor of a small backend in [toy_backend.hpp](../../tests/support/toy_backend.hpp), whose elements are all one
 // number.
 
+#include <concepts>
 #include <foreshape/backends/attach.hpp>
 #include <type_traits>
 
@@ -36,6 +37,23 @@ TEST_CASE("with_sizes_of") {
   CHECK(fs::narrow<0, 0, T>(fs::with_sizes_of(table, tokens)).data().sizes[0] == 5);
   CHECK_THROWS_AS(fs::with_sizes_of(tokens, fs::attach(tensor<f32, T>{}, toy({6}, 0))), fs::error);
   static_assert(refuses(fs::with_sizes_of));
+}
+
+template <class Description>
+using on_toy = fs::attached<Description, support::toy_backend<0>>;
+using rows = on_toy<tensor<f32, fs::dim<"N">, 3>>;
+
+rows doubled(const rows& x) {
+  return x + x;
+}
+
+// Refuses operands that do not fit the parameters, and descriptions, since nothing can be proved of the body.
+TEST_CASE("declared") {
+  const auto x = fs::attach(tensor<f32, T, 3>{}, toy({5, 3}, 1));
+  const on_toy<tensor<f32, T, 3>> y = fs::declared<doubled>(x);
+  CHECK(y.data().first() == 2);
+  static_assert(!std::invocable<decltype(fs::declared<doubled>), on_toy<tensor<f32, T, 4>>>);
+  static_assert(refuses(fs::declared<doubled>, tensor<f32, T, 3>{}));
 }
 
 // On real data, an op refuses a backend that has no kernel for it.

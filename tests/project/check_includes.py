@@ -13,6 +13,7 @@ BUILT_ON: dict[str, list[str]] = {
     "core": ["version"], "abstract": ["core"], "rules": ["abstract"], "typed": ["rules"], "tensors": ["typed"],
     "structures": ["typed"], "foreshape": ["tensors", "structures"], "version": [],
     "interop": ["foreshape"], "graph": ["rules"], "io": ["core"], "onnx": ["graph", "io"],
+    "nn": ["foreshape"],
     "patterns": ["foreshape"], "data": ["foreshape"], "kernels": [], "backends": ["data", "kernels"],
     "plan": ["data", "kernels"], "cost": ["plan"], "safetensors": ["data", "io", "kernels"],
 }

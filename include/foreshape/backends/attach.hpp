@@ -6,6 +6,7 @@
 #if FORESHAPE_DETAIL_HAS_CXX20
 
 #include "foreshape/data/attach.hpp"
+#include "foreshape/data/declared.hpp"
 
 #endif
 #include "foreshape/core/epilogue.inc"

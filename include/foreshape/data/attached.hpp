@@ -142,6 +142,27 @@ constexpr text conversion_heading() {
   return "in a conversion, ";
 }
 
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse_unset() {
+  throw_error({error_kind::value, "an attached value is used before it is set"});
+}
+
+/// Whether `Now` is a name that may be 0, as a cache's length is, and `Next` a formula of it.
+template <extent Now, extent Next>
+concept next_length = term_t<Now>::token.lower == 0 && mp11::mp_contains<names_in<Next>, term_t<Now>>::value;
+
+/// Whether two descriptions differ at most in such lengths.
+template <class Now, class Next>
+inline constexpr bool grows_into = std::is_same_v<Now, Next>;
+
+template <class Dtype, extent... Now, extent... Next>
+  requires(sizeof...(Now) == sizeof...(Next))
+inline constexpr bool grows_into<tensor<Dtype, Now...>, tensor<Dtype, Next...>> =
+    ((Now == Next || next_length<Now, Next>) && ...);
+
+template <template <class...> class Container, class... Now, class... Next>
+  requires(sizeof...(Now) == sizeof...(Next))
+inline constexpr bool grows_into<Container<Now...>, Container<Next...>> = all_true<grows_into<Now, Next>...>;
+
 }  // namespace detail
 
 /// A description together with the real data that fits it, and the sizes of its names. `attach` makes one, and an op on
@@ -155,8 +176,15 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
  public:
   using data_type = detail::data_t<Description, Backend>;
 
+  using backend_type = Backend;
+
   /// The description as a value, with the conditions that the data has met.
   static constexpr abstract describe() { return parts::seen::describe(); }
+
+  /// A value that is set later, as a member may be. Until then, any use but a copy throws `error`.
+  template <class Data = data_type>
+    requires std::is_default_constructible_v<Data>
+  constexpr attached() : data_(), sizes_(), is_set_(false) {}
 
   /// For the library's own use.
   constexpr attached(detail::verified, data_type held, const auto& sizes)
@@ -168,7 +196,7 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
              (boost::mp11::mp_empty<typename parts::ranges>::value ||
               std::same_as<typename parts::ranges, typename attached<Other, Backend, OtherKnown...>::parts::ranges>)
   constexpr attached(attached<Other, Backend, OtherKnown...> other)
-      : attached(detail::verified{}, std::move(other.data_), other.sizes_) {
+      : attached(detail::verified{}, std::move(other.data_), sizes_in(other)) {
     if constexpr (!detail::symbolic_backend<Backend>) {
       using unmet = boost::mp11::mp_set_difference<typename parts::conditions, boost::mp11::mp_list<OtherKnown...>>;
       detail::check_conditions<&detail::conversion_heading, typename parts::conditions>(unmet{}, sizes_);
@@ -180,6 +208,15 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
   constexpr ~attached() = default;
   constexpr attached& operator=(const attached&) & = default;
   constexpr attached& operator=(attached&&) & = default;
+
+  /// Takes the next cache: what was `P + T` there is the `P` here. It serves any name that may be 0.
+  template <class Longer, class... OtherKnown>
+    requires(!std::derived_from<Longer, Description> && !detail::symbolic_backend<Backend> &&
+             detail::grows_into<detail::native_t<Description>, Longer>)
+  attached& operator=(const attached<Longer, Backend, OtherKnown...>& longer) & {
+    *this = attach_as<Backend>(Description{}, longer);
+    return *this;
+  }
 
   // clang-format off
   /// Refused: the variable's type says which elements it has, as that of an `arange` does, and these are others.
@@ -197,9 +234,18 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
   // clang-format on
 
   /// The backend's own tensor. A container gives the data of all its tensors, in order.
-  [[nodiscard]] constexpr const data_type& data() const& { return data_; }
-  [[nodiscard]] constexpr data_type data() && { return std::move(data_); }
-  [[nodiscard]] constexpr data_type data() const&& { return data_; }
+  [[nodiscard]] constexpr const data_type& data() const& {
+    require_set();
+    return data_;
+  }
+  [[nodiscard]] constexpr data_type data() && {
+    require_set();
+    return std::move(data_);
+  }
+  [[nodiscard]] constexpr data_type data() const&& {
+    require_set();
+    return data_;
+  }
 
   /// An item of a tuple or a list, for structured bindings.
   template <std::size_t Position>
@@ -209,14 +255,26 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
   }
 
   /// The sizes of the names, for the library's own use.
-  [[nodiscard]] friend constexpr const auto& sizes_in(const attached& value) { return value.sizes_; }
+  [[nodiscard]] friend constexpr const auto& sizes_in(const attached& value) {
+    value.require_set();
+    return value.sizes_;
+  }
 
  private:
   template <class, class, class...>
   friend class attached;
 
+  [[gnu::always_inline]] constexpr void require_set() const {
+    if constexpr (!detail::symbolic_backend<Backend>) {
+      if (!is_set_) [[unlikely]] {
+        detail::refuse_unset();
+      }
+    }
+  }
+
   data_type data_;
   detail::named_sizes<typename parts::names> sizes_;
+  bool is_set_ = true;
 };
 
 namespace detail {
@@ -225,6 +283,19 @@ template <class T>
   requires(!holds_data<T>)
 constexpr named_sizes<mp11::mp_list<>> sizes_in(const T&) {
   return {};
+}
+
+/// One of `equal_items`. All positions share what is instantiated for it, which `getitem` with constants does not.
+template <class Sequence, class Backend, class... Known>
+constexpr auto item_at(const attached<Sequence, Backend, Known...>& items, std::size_t position) {
+  using item = native_t<member_t<Sequence, 0>>;
+  if constexpr (is_scalar_leaf<item> || leaf_count<item> == 0) {
+    return getitem(items, position);
+  } else {
+    const auto read = [&](auto place) { return member_data<Sequence, place, Backend>(items.data()); };
+    return attached_with<item, Backend, mp11::mp_copy_if<mp11::mp_list<Known...>, is_condition>>(
+        verified{}, mp11::mp_with_index<member_count<Sequence>>(position, read), sizes_in(items));
+  }
 }
 
 /// The data of any operand, as its description has it.

@@ -295,6 +295,24 @@ struct computed_call<refused<Sentence...>> {
 template <class Op, class... Operands>
 struct data_call : computed_call<admitted_t<Op, Operands...>> {};
 
+template <class Op, class Lent>
+struct lent_call : data_call<Op, Lent> {
+  static constexpr auto run(const auto&... operands) {
+    return data_call<Op, Lent>::run(ops::with_sizes_of(operands...));
+  }
+};
+
+template <class Op, auto... Sentence>
+struct lent_call<Op, refused<Sentence...>> : computed_call<refused<Sentence...>> {};
+
+/// The operands after the first only lend the sizes of their names, as in `narrow<0, P, T>(table, ids, past)`.
+template <bool IsStrict, class Tag, auto... Attributes, class First, class Lender, class... More>
+  requires(operands_of<sizeof...(Attributes), signature_t<Tag>>::template takes_lenders<decltype(Attributes)...> &&
+           (holds_data<Lender> && ... && holds_data<More>))
+struct data_call<basic_op<IsStrict, Tag, Attributes...>, First, Lender, More...>
+    : lent_call<basic_op<IsStrict, Tag, Attributes...>,
+                typename data_call<builtin_op<tags::with_sizes_of>, First, Lender, More...>::type> {};
+
 /// Calls `Op` on data with a kernel of the caller's own, such as one that has a session.
 template <class Op, class... Operands, class Accepted = typename result<admitted_t<Op, Operands...>>::type>
 constexpr auto run_kernel(const auto& compute, const Operands&... operands) ->

@@ -12,10 +12,13 @@
 
 namespace foreshape::detail::rules {
 
+enum class name_ranges : std::uint8_t { checked, left_to_caller };
+
 class model_call {
  public:
-  constexpr model_call(rule_context& check, text_view model, array_view<contract_line> lines)
-      : check_(check), model_(model), lines_(lines) {}
+  constexpr model_call(rule_context& check, text_view model, array_view<contract_line> lines,
+                       name_ranges ranges = name_ranges::checked)
+      : check_(check), model_(model), lines_(lines), ranges_(ranges) {}
 
   constexpr abstract run(array_view<abstract> operands) {
     take_operands(operands);
@@ -157,7 +160,7 @@ class model_call {
 
   constexpr void bind(const name_token& token, const dimension& value, const equation& source) {
     names_.bind(token, value);
-    check_range(token, value, source);
+    if (ranges_ == name_ranges::checked) check_range(token, value, source);
   }
 
   /// The model's formulas were simplified for the range of each name, and say nothing outside it.
@@ -292,6 +295,7 @@ class model_call {
   rule_context& check_;
   text_view model_;
   array_view<contract_line> lines_;
+  name_ranges ranges_;
   dynamic_array<equation> equations_;
   model_names names_;
 };

@@ -12,12 +12,35 @@ namespace foreshape {
 
 namespace detail {
 
+/// An `extent`, or a dim from `dims_of`.
+template <class Size>
+concept typed_dim = requires(Size size) { (size + 0).formula; };
+
+/// Not a constant expression, so that a call stops the build with this name in the error.
+void a_window_takes_no_named_dim_but_an_adaptive_pool_does();
+
+/// A number in a `window`. It may be written as a dim.
+struct window_number {
+  constexpr window_number(std::int64_t number) : value(number) {}
+
+  template <typed_dim Size>
+  constexpr window_number(Size size) : value((size + 0).number) {
+    if ((size + 0).formula[0] != '\0') a_window_takes_no_named_dim_but_an_adaptive_pool_does();
+  }
+
+  constexpr operator std::int64_t() const { return value; }
+
+  std::int64_t value;
+};
+
 /// A field of `window`: left out, one number for every spatial axis, or one number each.
 struct per_axis {
   constexpr per_axis() = default;
   constexpr per_axis(std::int64_t all) : values{all}, count(1) {}
-  constexpr per_axis(std::int64_t height, std::int64_t width) : values{height, width}, count(2) {}
-  constexpr per_axis(std::int64_t depth, std::int64_t height, std::int64_t width)
+  template <typed_dim Size>
+  constexpr per_axis(Size all) : per_axis(window_number(all).value) {}
+  constexpr per_axis(window_number height, window_number width) : values{height, width}, count(2) {}
+  constexpr per_axis(window_number depth, window_number height, window_number width)
       : values{depth, height, width}, count(3) {}
 
   std::int64_t values[3]{};
@@ -42,7 +65,8 @@ struct window_padding : per_axis {
 
 }  // namespace detail
 
-/// The options of a convolution or a pool, as in `window{.stride = 2, .padding = {3, 1}}`.
+/// The options of a convolution or a pool, as in `window{.stride = 2, .padding = {3, 1}}`. A dim that is a
+/// number, as from `dims_of`, can stand for any of its numbers.
 struct window {
   /// A pool needs it. A convolution takes it from the weight.
   detail::per_axis kernel{};
@@ -53,7 +77,7 @@ struct window {
   /// The distance between a kernel's taps.
   detail::per_axis dilation{};
   /// Convolutions only: the channels are split into this many independent groups.
-  std::int64_t groups = 1;
+  detail::window_number groups = 1;
   /// `conv_transpose` only: added to one side of the output.
   detail::per_axis output_padding{};
   /// Pools only: keep a last window that the input does not fill.

@@ -75,10 +75,48 @@ struct scalar {
   }
 };
 
-/// A constant bool or number: `constant<i32, 3>`, `constant<f32, 1.5F>`. Like `std::integral_constant`, it has a
-/// `value` and converts to it.
 template <class Dtype, typename detail::native_value<Dtype>::type Value>
-struct constant {
+struct constant;
+
+namespace detail {
+
+template <class T>
+concept integer_constant = __is_same(T, constant<i64, std::int64_t{T::value}>);
+
+/// Friends, so that no error about a tensor's operator lists them. They round as C++ does.
+struct constant_arithmetic {
+  template <integer_constant Left, integer_constant Right>
+  friend constexpr constant<i64, Left::value + Right::value> operator+(Left, Right) {
+    return {};
+  }
+
+  template <integer_constant Left, integer_constant Right>
+  friend constexpr constant<i64, Left::value - Right::value> operator-(Left, Right) {
+    return {};
+  }
+
+  template <integer_constant Left, integer_constant Right>
+  friend constexpr constant<i64, Left::value * Right::value> operator*(Left, Right) {
+    return {};
+  }
+
+  template <integer_constant Left, integer_constant Right>
+  friend constexpr constant<i64, Left::value / Right::value> operator/(Left, Right) {
+    return {};
+  }
+
+  template <integer_constant Left, integer_constant Right>
+  friend constexpr constant<i64, Left::value % Right::value> operator%(Left, Right) {
+    return {};
+  }
+};
+
+}  // namespace detail
+
+/// A constant bool or number: `constant<i32, 3>`, `constant<f32, 1.5F>`. Like `std::integral_constant`, it has a
+/// `value` and converts to it. Arithmetic on two of `i64` gives another: `number + int_c<1>`.
+template <class Dtype, typename detail::native_value<Dtype>::type Value>
+struct constant : detail::constant_arithmetic {
   using is_typed_abstract = void;
   using value_type = typename detail::native_value<Dtype>::type;
   static constexpr value_type value = Value;

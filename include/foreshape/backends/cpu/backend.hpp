@@ -11,8 +11,8 @@
 
 #include <boost/mp11/map.hpp>
 
+#include "foreshape/backends/attach.hpp"
 #include "foreshape/backends/cpu/buffers.hpp"
-#include "foreshape/data/attach.hpp"
 #include "foreshape/data/raw_tensor.hpp"
 #include "foreshape/kernels/sizes.hpp"
 

@@ -20,6 +20,9 @@ class cpu_data {
   using value_type = Element;
   using sizes_type = std::array<std::int64_t, Rank>;
 
+  /// No elements: what an attached value holds until it is set.
+  cpu_data() : first_(nullptr), sizes_() {}
+
   /// New elements of these sizes, which `write(Element*)` must set. This is how a kernel makes its result.
   template <std::invocable<Element*> Write>
   cpu_data(const sizes_type& sizes, Write&& write) : cpu_data(sizes) {

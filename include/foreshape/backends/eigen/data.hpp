@@ -48,6 +48,9 @@ class eigen_data final : public detail::eigen::tensor_map<Element, Rank> {
   using plain = cpu_data<detail::eigen::kernel_element<Element>, static_cast<std::size_t>(Rank)>;
 
  public:
+  /// No elements: what an attached value holds until it is set.
+  eigen_data() : eigen_data(plain()) {}
+
   /// Shares the elements that start at `first`, which must fill `sizes` in row-major order.
   eigen_data(std::shared_ptr<Element> first, const auto& sizes)
       : eigen_data(plain(detail::cpu::elements_as<typename plain::value_type>(first.get()),

@@ -13,7 +13,7 @@
 #include <utility>
 #include <vector>
 
-#include "foreshape/data/attach.hpp"
+#include "foreshape/backends/attach.hpp"
 #include "foreshape/data/raw_tensor.hpp"
 #include "foreshape/typed/buffer_sizes.hpp"
 

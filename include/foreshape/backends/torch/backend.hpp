@@ -21,7 +21,7 @@
 #include <ATen/TensorIndexing.h>
 #pragma pop_macro("AT_PER_OPERATOR_HEADERS")
 
-#include "foreshape/data/attach.hpp"
+#include "foreshape/backends/attach.hpp"
 #include "foreshape/data/raw_tensor.hpp"
 
 namespace foreshape {

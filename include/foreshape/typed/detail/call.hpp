@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <type_traits>
 #include <utility>
 
 #include "foreshape/abstract/abstract.hpp"
@@ -147,6 +148,22 @@ constexpr array_view<abstract> spread(rule_context& check, array_view<abstract> 
   return operands[0].items();
 }
 
+template <class Attribute>
+inline constexpr bool holds_dims = __is_same(Attribute, extent);
+
+template <extent... Dims>
+inline constexpr bool holds_dims<dim_list<Dims...>> = true;
+
+/// The first operand alone, if the others are tensors or containers. On real data they lend the sizes of their names.
+constexpr array_view<abstract> without_lenders(rule_context& check, array_view<abstract> operands) {
+  if (operands.size() < 2) return operands;
+  for (const abstract& lender : operands.from(1)) {
+    if (!lender.is_tensor() && lender.items().empty()) return operands;
+    check.adopt(parts_of(lender).conditions);
+  }
+  return {operands.begin(), 1};
+}
+
 /// Whether some of the operands have a range, and no other is data, but for masks. A variable number counts as data
 /// only beside tensors that one number fills.
 constexpr bool come_from_ranges(array_view<abstract> operands) {
@@ -189,8 +206,14 @@ struct operand_list;
 
 template <std::size_t... Positions, class... Operands>
 struct operand_list<std::index_sequence<Positions...>, Operands...> {
+  /// An op of one tensor with dims among its attributes, whose names that tensor may lack.
+  template <class... Attributes>
+  static constexpr bool takes_lenders = __is_same(type_list<Operands...>, type_list<const tensor_info&>) &&
+                                        (holds_dims<std::remove_const_t<Attributes>> || ...);
+
   template <auto Rule, auto... Attributes>
   static constexpr abstract call(rule_context& check, [[maybe_unused]] array_view<abstract> operands) {
+    if constexpr (takes_lenders<decltype(Attributes)...>) operands = without_lenders(check, operands);
     if constexpr (sizeof...(Operands) == 1) operands = spread(check, operands, operand_parameter<Operands>::kind...);
     if (!admit(check, operands, {operand_parameter<Operands>::kind...})) return {};
     return as_abstract(

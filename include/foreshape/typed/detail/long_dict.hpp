@@ -23,15 +23,16 @@ class no_result {
 };
 
 template <class Dict, class Key>
-concept long_dict_lacks = is_long_dict<Dict> && simple_lookup<Dict, Key> && !lookup_t<Dict, Key>::is_there;
+concept long_dict_lacks =
+    is_long_dict<Dict> && simple_lookup<Dict, Key> && std::is_void_v<typename pack_rule<path_tag, Dict, Key>::type>;
 
 }  // namespace detail
 
 /// `get` of a key that a long dict lacks. It refuses with the sentence of `dict_getitem`, which names the nearest key.
 template <fixed_text Key, class Dict>
   requires detail::long_dict_lacks<typename detail::plain_t<Dict>::unnamed_dict, string_constant<Key>>
-detail::no_result<
-    decltype(dict_getitem)::answer_type<typename detail::plain_t<Dict>::unnamed_dict, string_constant<Key>>>
+detail::no_result<typename detail::getter<Key>::template answer_type<typename detail::plain_t<Dict>::unnamed_dict,
+                                                                     string_constant<Key>>>
 get(const Dict&);
 
 }  // namespace foreshape

@@ -31,7 +31,7 @@ constexpr text spell_window(const window& options) {
   spell_field(out, "padding", options.padding);
   if (options.padding.is_same) append_listed(out, same_padding);
   spell_field(out, "dilation", options.dilation);
-  if (options.groups != 1) spell_field(out, "groups", options.groups);
+  if (options.groups != 1) spell_field(out, "groups", options.groups.value);
   spell_field(out, "output_padding", options.output_padding);
   if (options.ceil_mode) spell_field(out, "ceil_mode", 1);
   return out;

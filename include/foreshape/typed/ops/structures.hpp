@@ -7,7 +7,7 @@
 #include "foreshape/rules/lattice.hpp"
 #include "foreshape/rules/parameters.hpp"
 #include "foreshape/rules/sequence.hpp"
-#include "foreshape/typed/detail/dict_packs.hpp"
+#include "foreshape/typed/detail/path_packs.hpp"
 #include "foreshape/typed/ref_tensor.hpp"
 #include "foreshape/typed/with_sizes_of.hpp"
 
@@ -55,6 +55,7 @@ struct make_dict : definition<"make_dict", rules::make_dict> {};
 struct dict_of : definition<"dict_of", rules::dict_of> {};
 struct unpack : definition<"unpack", rules::unpack> {};
 struct dict_getitem : definition<"dict_getitem", rules::dict_getitem> {};
+struct get_by_path : definition<"get", rules::get_by_path> {};
 struct dict_get : definition<"dict_get", rules::dict_get> {};
 struct dict_contains : definition<"dict_contains", rules::dict_contains> {};
 struct dict_setitem : definition<"dict_setitem", rules::dict_setitem> {};
@@ -79,6 +80,13 @@ struct zeros : definition<"zeros", rules::zeros_beside, needs_kernel> {};
 struct zeros_value : definition<"zeros_value", rules::zeros_value> {};
 
 }  // namespace tags
+
+/// The op behind `get<Key>`.
+template <fixed_text Key>
+using getter =
+    std::conditional_t<Key.view().contains('.') || rules::number_in_path(Key.view()) >= 0,
+                       container_op<tags::get_by_path, path_tag>, keyed_op<tags::dict_getitem, dict_getitem_tag>>;
+
 }  // namespace detail
 
 namespace ops {
@@ -209,11 +217,12 @@ constexpr auto strict_keys(detail::structure_op<detail::basic_op<IsStrict, Tag, 
   return detail::structure_op<detail::basic_op<IsStrict, Tag, detail::key_matching::strict>, PackTag>{};
 }
 
-/// `get<"weight">(parameters)`: `dict_getitem` with a string key.
+/// `get<"weight">(parameters)`: `dict_getitem` with a string key. `get<"layers.0.weight">` follows the dots through
+/// dicts and lists, where a key that itself holds dots wins.
 template <fixed_text Key, detail::any_abstract Dict>
 [[nodiscard]] constexpr auto get(const Dict& table) -> detail::read_only_t<
-    typename detail::result<decltype(dict_getitem)::answer_type<Dict, string_constant<Key>>>::type> {
-  return dict_getitem(table, str_c<Key>);
+    typename detail::result<typename detail::getter<Key>::template answer_type<Dict, string_constant<Key>>>::type> {
+  return detail::getter<Key>{}(table, str_c<Key>);
 }
 
 /// `get<0>(items)` of a run-time tuple or list: `getitem`, which throws if there is no such item.
