@@ -36,6 +36,7 @@ TEST_CASE("Results with conditions go into a container through make_tuple") {
       mp_transform_q<mp_bind_back<type_op<checked(matmul)>::fn, tensor<f32, 3, 2>>, mp_list<tensor<f32, 1, dim<"K">>>>;
   using hoisted = mp_apply_q<type_op<make_tuple>, results>;
   STATIC_REQUIRE_FALSE(proven(hoisted{}));
+  STATIC_REQUIRE_FALSE(visit_at(hoisted{}, 0, [](auto item) { return proven(item); }));
   STATIC_REQUIRE(std::is_same_v<assume_t<hoisted>, tuple<tensor<f32, 1, 2>>>);
 }
 

@@ -150,6 +150,7 @@ TEST_CASE("A loop keeps conditions around a body that takes a plain tensor") {
   constexpr auto plain = [](hidden x) { return x + embedded; };
   CHECK(summary(fs::iterate<3>(plain, hidden{})) == "f32[T,8] if T <= 448");
   CHECK(summary(fs::iterate<2>([](hidden x, auto) { return x; }, embedded)) == "f32[T,8] if T <= 448");
+  CHECK(summary(fs::iterate<1>([](hidden x) { return fs::abstract(x); }, embedded)) == "f32[T,8] if T <= 448");
   CHECK(summary(fs::fixed_point(embedded, [](hidden x) { return x; })) == "f32[T,8] if T <= 448");
 }
 

@@ -24,7 +24,7 @@ using iterate_op = basic_op<false, definition<"iterate", rules::latest>>;
 /// `next`, with the conditions of the state before it too. The layer may not have got them, or not used it.
 template <class State, class Next>
 constexpr auto with_earlier_conditions([[maybe_unused]] const State& before, Next next) {
-  if constexpr (std::is_same_v<State, abstract> && any_abstract<Next>) {
+  if constexpr ((std::is_same_v<State, abstract> && any_abstract<Next>) || std::is_same_v<Next, abstract>) {
     return iterate_op{}(next, before);
   } else if constexpr (has_conditions<State> && typed_abstract<Next> && !holds_data<Next> &&
                        !std::is_same_v<State, Next>) {
