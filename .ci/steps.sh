@@ -8,6 +8,7 @@ source .ci/tools.sh
 shared=../shared
 skipped_status=77
 program=build/gcc/examples/cli/foreshape
+sanitizers=-DFORESHAPE_SANITIZE=address,undefined
 
 need_shared() {
   if [[ ! -d $shared ]]; then
@@ -110,20 +111,12 @@ step_ternary() {
   grep -qx '1 match.' "$found"
 }
 
+# Some examples include headers that the program generates.
 step_tidy() {
-  build clang "$clang" -DFORESHAPE_SANITIZE=address,undefined lint
-  # With settings that it cannot read, clang-tidy would pass everything.
-  echo '#include <foreshape/bait.hpp>' >build/clang/lint/bait.cpp
-  local said
-  if said=$(clang-tidy-19 --quiet build/clang/lint/bait.cpp -- -std=c++20 "-I$PWD/.ci/bait/include" 2>&1) ||
-    [[ $said != *readability-identifier-naming* ]]; then
-    echo "clang-tidy does not refuse the name in .ci/bait: $said"
-    return 1
-  fi
-}
-
-step_torch_tidy() {
-  build_with_torch lint-torch
+  need_torch
+  build clang "$clang" "$sanitizers" foreshape-cli
+  build lint "$clang" -DFORESHAPE_LINT_LLVM_DIR=/usr/lib/llvm-19 "-DFORESHAPE_TORCH_DIR=$torch_dir" \
+    "-DFORESHAPE_PROGRAM=$PWD/build/clang/examples/cli/foreshape" lint
 }
 
 # The tests
@@ -134,7 +127,7 @@ step_gcc() {
 }
 
 step_clang() {
-  CXX=$clang BUILD_DIR=build/clang tests/run -DFORESHAPE_WERROR=ON -DFORESHAPE_SANITIZE=address,undefined
+  CXX=$clang BUILD_DIR=build/clang tests/run -DFORESHAPE_WERROR=ON "$sanitizers"
 }
 
 step_threads() {

@@ -19,6 +19,8 @@ install_debian_packages() {
   need_program "$clang" clang-19
   need_program clang-format-19
   need_program clang-tidy-19
+  need "clang-tidy's headers" libclang-19-dev test -d /usr/lib/llvm-19/include/clang-tidy
+  need "LLVM's headers" llvm-19-dev test -d /usr/lib/llvm-19/include/llvm/ADT
   need_program clang-query-19 clang-tools-19
   need "clang's sanitizer runtime" libclang-rt-19-dev dpkg -L libclang-rt-19-dev
   need_libclang_for_python

@@ -12,6 +12,7 @@ option(FORESHAPE_WERROR "Make warnings errors" ${BUILD_TESTING})
 set(FORESHAPE_SANITIZE "" CACHE STRING "Sanitizers for the tests and examples, such as address,undefined")
 set(FORESHAPE_ONNXRUNTIME_DIR "" CACHE PATH "Where ONNX Runtime is installed; turns on its example and its tests")
 set(FORESHAPE_TORCH_DIR "" CACHE PATH "Where libtorch is installed; turns on its examples and its tests")
+set(FORESHAPE_LINT_LLVM_DIR "" CACHE PATH "Where clang-tidy and its headers are installed; turns on the target lint")
 
 # The tests need every package, so that none is skipped unnoticed.
 set(required "")

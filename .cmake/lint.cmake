@@ -1,13 +1,20 @@
-# The targets `lint` and `lint-torch` run clang-tidy on the sources of every target, without and with libtorch. Most of
-# its time goes to the headers of a unit, so there are few units: the tests' batches, the unit that includes every
-# header, and one for each group of programs. A unit is linted again only when its files change.
+# The target `lint` runs clang-tidy on the sources of every target. Each unit pays for reading its headers, so there are
+# few: the tests' batches, the one that includes every header, and one for each group of programs. A unit is linted again
+# only when its files change.
 
-set(FORESHAPE_CLANG_TIDY clang-tidy-19 CACHE STRING "The program that the lint targets run")
 set(lint_dir "${PROJECT_BINARY_DIR}/lint")
 # clang-tidy looks for this above each unit, and the build folder may be anywhere.
 configure_file("${PROJECT_SOURCE_DIR}/.clang-tidy" "${PROJECT_BINARY_DIR}/.clang-tidy" COPYONLY)
 file(GLOB_RECURSE lint_headers CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/include/*" "${PROJECT_SOURCE_DIR}/tests/*.hpp"
      "${PROJECT_SOURCE_DIR}/examples/*.hpp" "${PROJECT_SOURCE_DIR}/benchmarks/*.hpp")
+
+add_library(lint-scope MODULE EXCLUDE_FROM_ALL "${CMAKE_CURRENT_LIST_DIR}/lint_scope.cpp")
+target_include_directories(lint-scope SYSTEM PRIVATE "${FORESHAPE_LINT_LLVM_DIR}/include")
+set_target_properties(lint-scope PROPERTIES FORESHAPE_NO_LINT ON)
+set(lint_command "${FORESHAPE_LINT_LLVM_DIR}/bin/clang-tidy" --quiet "--load=$<TARGET_FILE:lint-scope>"
+                 --checks=foreshape-own-code-only)
+# The library is linted in these units, and left alone in the others. The examples are there for their instantiations.
+set(units_that_lint_the_library everything examples torch)
 
 function(foreshape_targets_below result folder)
   get_directory_property(targets DIRECTORY "${folder}" BUILDSYSTEM_TARGETS)
@@ -36,7 +43,9 @@ function(foreshape_lint_unit_of result target source)
   else()
     string(REGEX REPLACE "/.*" "" name "${path}")
   endif()
-  if(is_alone AND NOT is_unity)
+  # A program's named namespace may continue one of a header.
+  file(STRINGS "${source}" namespaces REGEX "^namespace [a-z_:]+ {")
+  if((is_alone OR namespaces) AND NOT is_unity AND NOT is_generated)
     string(APPEND name "-${target}-${stem}")
   endif()
   set(${result} ${name} PARENT_SCOPE)
@@ -100,15 +109,19 @@ function(foreshape_add_lint_unit name)
     endif()
   endforeach()
 
+  set(command ${lint_command})
+  if(NOT name IN_LIST units_that_lint_the_library)
+    list(APPEND command "--header-filter=/(tests|examples|benchmarks)/")
+  endif()
   set(stamp "${lint_dir}/${name}.passed")
-  add_custom_command(OUTPUT "${stamp}" COMMAND "${FORESHAPE_CLANG_TIDY}" --quiet "${unit}" -- "${flags}" ${system_dirs}
+  add_custom_command(OUTPUT "${stamp}" COMMAND ${command} "${unit}" -- "${flags}" ${system_dirs}
                      COMMAND "${CMAKE_COMMAND}" -E touch "${stamp}"
-                     DEPENDS "${unit}" ${inputs} COMMENT "Linting ${name}" COMMAND_EXPAND_LISTS VERBATIM)
+                     DEPENDS "${unit}" ${inputs} lint-scope COMMENT "Linting ${name}" COMMAND_EXPAND_LISTS VERBATIM)
   add_custom_target(lint-unit-${name} DEPENDS "${stamp}")
+  add_dependencies(lint lint-unit-${name})
 endfunction()
 
 function(foreshape_add_lint_targets)
-  file(MAKE_DIRECTORY "${lint_dir}")
   foreshape_targets_below(targets "${PROJECT_SOURCE_DIR}")
   set(names "")
   set(seen "")
@@ -133,18 +146,17 @@ function(foreshape_add_lint_targets)
     endforeach()
   endforeach()
 
-  add_custom_target(lint)
-  add_custom_target(lint-torch)
   list(REMOVE_DUPLICATES names)
   foreach(name IN LISTS names)
     list(REMOVE_DUPLICATES lint_targets_${name})
     foreshape_add_lint_unit(${name})
-    if(name MATCHES "^torch")
-      add_dependencies(lint-torch lint-unit-${name})
-    else()
-      add_dependencies(lint lint-unit-${name})
-    endif()
   endforeach()
 endfunction()
 
+# With settings that it cannot read or a scope that holds nothing, clang-tidy would pass everything.
+file(CONFIGURE OUTPUT "${lint_dir}/bait.cpp" CONTENT "#include <foreshape/bait.hpp>\n")
+add_custom_target(lint COMMAND ${lint_command} --warnings-as-errors=-* "${lint_dir}/bait.cpp"
+                               -- -std=c++20 "-I${PROJECT_SOURCE_DIR}/.ci/bait/include" > "${lint_dir}/bait.found"
+                  COMMAND grep -q readability-identifier-naming "${lint_dir}/bait.found"
+                  DEPENDS lint-scope COMMENT "Checking that clang-tidy finds the bait" VERBATIM)
 foreshape_add_lint_targets()

@@ -41,4 +41,6 @@ foreach(folder IN LISTS folders_with_cmake)
   add_subdirectory(${folder})
 endforeach()
 
-include("${PROJECT_SOURCE_DIR}/.cmake/lint.cmake")
+if(FORESHAPE_LINT_LLVM_DIR)
+  include("${PROJECT_SOURCE_DIR}/.cmake/lint.cmake")
+endif()
