@@ -93,10 +93,14 @@ struct stepped {
   index count = 0;
 };
 
-/// Those of Python's `[start::step]` on an axis of `length`, given their count.
-constexpr stepped sliced(index length, index start, index step, index count) {
-  if (count == 0) return {};
-  return {greater(lesser(from_front(start, length), length - 1), 0), count == 1 ? 1 : step, count};
+/// Those of Python's `[start:end:step]` on an axis of `length`.
+constexpr stepped sliced(index length, index start, index end, index step) {
+  const index least = step < 0 ? -1 : 0;
+  const index first = greater(lesser(from_front(start, length), length + least), least);
+  const index distance = greater(lesser(from_front(end, length), length + least), least) - first;
+  if (distance == 0 || (distance < 0) != (step < 0)) return {};
+  const index count = (distance - (step < 0 ? -1 : 1)) / step + 1;
+  return {first, count == 1 ? 1 : step, count};
 }
 
 template <index Size>

@@ -5,10 +5,8 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <memory>
 #include <span>
 #include <utility>
-#include <vector>
 
 #include "foreshape/backends/cpu/moving.hpp"
 #include "foreshape/rules/patterns/advanced_index.hpp"
@@ -76,37 +74,10 @@ template <class Element>
   });
 }
 
-template <bool AddsAxis>
-struct joining {
-  template <class Element, std::size_t... Ranks>
-  auto operator()(const auto& call, index axis, const cpu_data<Element, Ranks>&... parts) const {
-    const view<const Element> all[] = {in(parts)...};
-    return joined<Element>(sizes_for(call, 0, call.sizes()), axis, all);
-  }
-
-  /// The rule sees only one item of a sequence of dynamic length.
-  template <class Call, class Element, std::size_t Rank>
-  auto operator()(const Call&, index axis, const std::vector<cpu_data<Element, Rank>>& parts) const {
-    constexpr text_view op = Call::op::name();
-    if (parts.empty()) refuse(error_kind::value, op, "at least one tensor is needed");
-    constexpr std::size_t rank = AddsAxis ? Rank + 1 : Rank;
-    const auto along = static_cast<std::size_t>(kernels::from_front(axis, rank));
-    const scratch<view<const Element>> all(std::ssize(parts));
-    std::array<std::int64_t, rank> sizes{};
-    for (std::size_t i = 0; i < parts.size(); ++i) {
-      std::construct_at(all.data() + i, in(parts[i]));
-      for (std::size_t own = 0; own != Rank; ++own) {
-        if (!AddsAxis && own == along) continue;
-        if (parts[i].extent(own) != parts[0].extent(own)) {
-          refuse(error_kind::value, op, "on axis {}, item {} has the size {}, but the first has {}",
-                 {own, i, parts[i].extent(own), parts[0].extent(own)});
-        }
-        sizes[AddsAxis && own >= along ? own + 1 : own] = parts[i].extent(own);
-      }
-      sizes[along] += AddsAxis ? 1 : parts[i].extent(along);
-    }
-    return joined<Element>(sizes, axis, {all.data(), parts.size()});
-  }
+inline constexpr auto joining = []<class First>(const auto& call, index axis, const First& first,
+                                                const auto&... others) {
+  const view<const element_of<First>> all[] = {in(first), in(others)...};
+  return joined<element_of<First>>(sizes_for(call, 0, call.sizes()), axis, all);
 };
 
 }  // namespace cpu
@@ -125,9 +96,11 @@ inline constexpr auto builtin_kernel<cpu_backend, tags::select> =
 
 template <>
 inline constexpr auto builtin_kernel<cpu_backend, tags::slice> = cpu::sized(
-    [](const auto& sizes, std::int64_t axis, std::int64_t start, std::int64_t, std::int64_t step, const auto& x) {
+    [](auto sizes, std::int64_t axis, std::int64_t start, std::int64_t end, std::int64_t step, const auto& x) {
       const kernels::around_axis whole = cpu::around(x.sizes(), axis);
-      const kernels::stepped picked = kernels::sliced(whole.length, start, step, cpu::around(sizes, axis).length);
+      const kernels::stepped picked = kernels::sliced(whole.length, start, end, step);
+      // The rule leaves it open where the step's sign depends on a name.
+      sizes[static_cast<std::size_t>(kernels::from_front(axis, std::ssize(sizes)))] = picked.count;
       if (picked.step == 1) return cpu::narrowed(sizes, axis, picked.first, picked.count, x);
       return cpu::made_like(
           x, sizes, [&](void* to) { kernels::slice<cpu::element_bytes<decltype(x)>>(to, x.data(), whole, picked); });
@@ -135,10 +108,10 @@ inline constexpr auto builtin_kernel<cpu_backend, tags::slice> = cpu::sized(
 
 template <>
 inline constexpr auto builtin_kernel<cpu_backend, tags::slice_scatter> =
-    cpu::sized([](const auto& sizes, std::int64_t axis, std::int64_t start, std::int64_t, std::int64_t step,
+    cpu::sized([](const auto& sizes, std::int64_t axis, std::int64_t start, std::int64_t end, std::int64_t step,
                   const auto& x, const auto& part) {
       const kernels::around_axis whole = cpu::around(sizes, axis);
-      const kernels::stepped picked = kernels::sliced(whole.length, start, step, cpu::in(part).size(axis));
+      const kernels::stepped picked = kernels::sliced(whole.length, start, end, step);
       return cpu::changed_copy(x, sizes, [&](void* to) {
         kernels::write_slice<cpu::element_bytes<decltype(x)>>(to, whole, picked, part.data());
       });
@@ -173,9 +146,9 @@ inline constexpr auto builtin_kernel<cpu_backend, tags::unbind> =
     };
 
 template <>
-inline constexpr auto builtin_kernel<cpu_backend, tags::concat> = cpu::joining<false>{};
+inline constexpr auto builtin_kernel<cpu_backend, tags::concat> = cpu::joining;
 
 template <>
-inline constexpr auto builtin_kernel<cpu_backend, tags::stack> = cpu::joining<true>{};
+inline constexpr auto builtin_kernel<cpu_backend, tags::stack> = cpu::joining;
 
 }  // namespace foreshape::detail

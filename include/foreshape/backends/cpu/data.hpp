@@ -6,6 +6,7 @@
 #include <concepts>
 #include <cstddef>
 #include <cstdint>
+#include <iosfwd>
 #include <utility>
 
 #include "foreshape/backends/cpu/memory.hpp"
@@ -63,6 +64,18 @@ class cpu_data {
     [[maybe_unused]] std::size_t axis = 0;
     ((position = position * sizes_[axis++] + static_cast<std::int64_t>(indices)), ...);
     return first_[position];
+  }
+
+  /// Prints the elements, a line for each row of the last axis.
+  template <class Traits>
+  friend std::basic_ostream<char, Traits>& operator<<(std::basic_ostream<char, Traits>& stream, const cpu_data& held) {
+    for (std::size_t i = 0; i != held.size(); ++i) {
+      if constexpr (Rank != 0) {
+        if (i != 0) stream << (i % static_cast<std::size_t>(held.sizes_.back()) == 0 ? '\n' : ' ');
+      }
+      stream << +held[i];
+    }
+    return stream;
   }
 
   /// For the library's own use.

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <type_traits>
 
 #include "foreshape/backends/cpu/moving.hpp"
@@ -78,18 +79,31 @@ constexpr text_view mode_of(const kernel_call<Op, Result, Sizes, Rank, Image, Se
   }
 }
 
+/// The rule has no formula for a name times an irregular factor, and leaves that size -1.
+inline void fill_scaled_sizes(std::span<std::int64_t> sizes, numbers from, array_view<double> factors) {
+  for (std::size_t axis = 2; axis < sizes.size(); ++axis) {
+    if (sizes[axis] >= 0) continue;
+    const double scaled = static_cast<double>(from[axis]) * factors[(axis - 2) % factors.size()];
+    sizes[axis] = kernels::convert<std::int64_t>(scaled);
+    if (sizes[axis] == 0) refuse(error_kind::value, "interpolate_by", "nothing is left of a size of {}", {from[axis]});
+  }
+}
+
 struct interpolation {
   template <class Call, class Asked>
-  auto operator()(const Call& call, [[maybe_unused]] const Asked& asked, const auto& x, text_view,
+  auto operator()(Call call, [[maybe_unused]] const Asked& asked, const auto& x, text_view,
                   [[maybe_unused]] bool aligns_corners, [[maybe_unused]] bool antialiases) const {
+    [[maybe_unused]] array_view<double> factors;
+    if constexpr (std::is_same_v<typename Call::op::tag, tags::interpolate_by>) {
+      factors = asked;
+      fill_scaled_sizes(call.resolved, x.sizes(), factors);
+    }
     constexpr text_view mode = cpu::mode_of(static_cast<const Call*>(nullptr));
     if constexpr (mode == "area") {
       const auto sizes = call.sizes();
       return builtin_kernel<cpu_backend, tags::adaptive_avg_pool>(call, numbers(sizes).subspan(2), x);
     } else {
       auto result = result_for(call);
-      array_view<double> factors;
-      if constexpr (std::is_same_v<typename Call::op::tag, tags::interpolate_by>) factors = asked;
       kernels::resampling how = resampling_of(result.sizes(), x.sizes(), factors);
       how.filter = filter_of(mode);
       how.aligns_corners = aligns_corners;

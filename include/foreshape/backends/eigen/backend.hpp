@@ -9,7 +9,6 @@
 #include <memory>
 #include <type_traits>
 #include <utility>
-#include <vector>
 
 #include "foreshape/backends/cpu.hpp"
 #include "foreshape/backends/eigen/data.hpp"
@@ -123,14 +122,6 @@ decltype(auto) for_cpu(const Argument& argument) {
   } else {
     return (argument);
   }
-}
-
-template <class Element, int Rank>
-auto for_cpu(const std::vector<eigen_data<Element, Rank>>& items) {
-  std::vector<std::remove_cvref_t<decltype(cpu_data_in(items[0]))>> plain;
-  plain.reserve(items.size());
-  for (const auto& item : items) plain.push_back(cpu_data_in(item));
-  return plain;
 }
 
 /// Each `cpu_data` that it gives then becomes an `eigen_data`.
