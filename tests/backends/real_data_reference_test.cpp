@@ -66,7 +66,8 @@ TEST_CASE("Writing a backend: backend_for, kernel, no_kernel, setting") {
 }
 
 // Example of kernel_call: tests/support/toy_backend.hpp
-// Example of Eigen: eigen_backend, eigen_data: tests/backends/eigen/data_test.cpp
+// Example of The CPU backend: cpu_backend, cpu_data, cpu_element, shaped, seed_cpu: examples/buffers.cpp
+// Example of Eigen: eigen_backend, eigen_data: examples/eigen.cpp
 // Example of torch_backend: examples/torch/train_mlp.cpp
 // Example of ONNX Runtime: onnxruntime_backend, onnxruntime_session: tests/onnxruntime/session_test.cpp
 

@@ -8,7 +8,7 @@ function(foreshape_add_gpt2_test backend)
   add_test(NAME tests/gpt2/on_${backend} COMMAND tests-gpt2-${backend} "${models}/tiny-gpt2")
 endfunction()
 
-foreshape_add_gpt2_test(eigen)
+foreshape_add_gpt2_test(cpu)
 if(TARGET foreshape-torch)
   foreshape_add_gpt2_test(torch foreshape-torch)
 endif()

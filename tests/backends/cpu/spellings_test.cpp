@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "foreshape/backends/eigen.hpp"
+#include "foreshape/backends/cpu.hpp"
 #include "foreshape/patterns.hpp"
 #include "support/catch.hpp"
 
@@ -12,7 +12,7 @@ namespace fs = foreshape;
 using floats = std::vector<float>;
 
 auto one_to_six() {
-  return fs::attach(fs::tensor<fs::f32, fs::dim<"B">, fs::dim<"T">>{}, Eigen::MatrixXf{{1, 2, 3}, {4, 5, 6}});
+  return fs::attach(fs::tensor<fs::f32, fs::dim<"B">, fs::dim<"T">>{}, fs::shaped(floats{1, 2, 3, 4, 5, 6}, 2, 3));
 }
 
 floats listed(const auto& value) {

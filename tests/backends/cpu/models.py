@@ -10,11 +10,11 @@ transformers: Any = importlib.import_module("transformers")
 F: Any = torch.nn.functional
 
 
-def noise(stream: int, position: int) -> float:
-    bits = (stream * 0x9E3779B1 + position) % 2**32
+def noise(stream: int, count: int) -> Any:
+    bits = (stream * 0x9E3779B1 % 2**32 + torch.arange(count)) % 2**32
     for _ in range(2):
         bits = (bits ^ bits >> 16) * 0x45D9F3B % 2**32
-    return (bits >> 20) / 2048 - 1
+    return bits.double() / 2**32
 
 
 def weight(name: str, *sizes: int) -> Any:
@@ -22,10 +22,12 @@ def weight(name: str, *sizes: int) -> Any:
     for character in name:
         stream = (stream * 31 + ord(character)) % 2**32
     count = math.prod(sizes)
-    values = torch.tensor([noise(stream, i) for i in range(count)]).reshape(sizes)
+    values = (2 * noise(stream, count) - 1).reshape(sizes)
     if len(sizes) > 1:
-        return values * 2 / math.sqrt(count / sizes[0])
-    return values / 2 + (0 if name.endswith(("bias", "mean")) else 1)
+        values *= 2 / math.sqrt(count / sizes[0])
+    else:
+        values = values / 2 + (0 if name.endswith(("bias", "mean")) else 1)
+    return values.float().to(torch.get_default_dtype())
 
 
 def dense(x: Any, name: str, width: int) -> Any:

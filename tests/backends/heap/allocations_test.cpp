@@ -1,0 +1,41 @@
+// What the CPU backend asks of the heap.
+
+#include <span>
+#include <thread>
+#include <vector>
+
+#include "foreshape/backends/cpu.hpp"
+#include "support/catch.hpp"
+#include "support/counted_allocations.hpp"
+
+namespace {
+
+namespace fs = foreshape;
+using fs::f32, fs::tensor;
+using support::allocations_in;
+
+using rows = tensor<f32, fs::dim<"B">, 64>;
+
+/// On a new thread, which has no freed blocks to use again.
+int first_allocations_in(const auto& work) {
+  int count = 0;
+  std::thread([&] { count = allocations_in(work); }).join();
+  return count;
+}
+
+TEST_CASE("An op allocates only its result, and a view or the attach of a span nothing") {
+  const std::vector<float> values(64 * 64, 1);
+  const auto x = fs::attach(rows{}, values);
+  CHECK(first_allocations_in([&] { return fs::narrow<0, 3, 5>(fs::flatten<>(x)); }) == 0);
+  CHECK(first_allocations_in([&] { return x + x; }) == 1);
+  CHECK(first_allocations_in([&] { return fs::concat<1>(x, x); }) == 1);
+}
+
+TEST_CASE("Results and scratch space use the blocks of the last call again") {
+  const auto x = fs::attach(rows{}, std::vector<float>(64 * 64, 1));
+  const auto step = [&] { return fs::sort<0>(fs::linear(x + x, x)); };
+  CHECK(allocations_in(step) > 0);
+  CHECK(allocations_in(step) == 0);
+}
+
+}  // namespace
