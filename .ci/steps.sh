@@ -153,9 +153,9 @@ step_torch() {
 }
 
 step_gpt2() {
-  build_with_torch tests-gpt2-eigen tests-gpt2-torch
+  build_with_torch tests-gpt2-cpu tests-gpt2-torch
   "$torch_dir/bin/python" -B examples/models/make_gpt2.py build/gpt2
-  build/gcc/tests/gpt2/tests-gpt2-eigen build/gpt2
+  build/gcc/tests/gpt2/tests-gpt2-cpu build/gpt2
   build/gcc/tests/gpt2/tests-gpt2-torch build/gpt2
 }
 

@@ -1,8 +1,9 @@
 // The model on the README's first screen.
 
 #include <iostream>
+#include <vector>
 
-#include <foreshape/backends/eigen.hpp>
+#include <foreshape/backends/cpu.hpp>
 
 namespace fs = foreshape;
 using tokens = fs::tensor<fs::f32, fs::dim<"T">, 16>;  // any number of rows of 16 floats
@@ -16,7 +17,7 @@ constexpr auto attend(auto x, auto w) {
 static_assert(fs::always(attend(tokens{}, weight{})) == tokens{});  // proved for every T
 
 int main() {
-  auto x = fs::attach(tokens{}, Eigen::MatrixXf::Random(7, 16));
-  auto w = fs::attach(weight{}, Eigen::MatrixXf::Identity(16, 16));
+  auto x = fs::attach(tokens{}, std::vector<float>(7 * 16, 0.5F));
+  auto w = fs::attach(weight{}, std::vector<float>(16 * 16, 0.1F));
   std::cout << attend(x, w).data() << '\n';  // run, with T = 7
 }

@@ -1,9 +1,11 @@
-// One function is proved on descriptions, and then computes on Eigen's tensors.
+// One function is proved on descriptions, and then computes on plain buffers.
 
+#include <array>
 #include <cstdio>
 #include <iostream>
+#include <vector>
 
-#include <foreshape/backends/eigen.hpp>
+#include <foreshape/backends/cpu.hpp>
 
 namespace fs = foreshape;
 using fs::f32, fs::tensor;
@@ -25,14 +27,14 @@ void show_refusal(const auto& call) {
 }
 
 int main() {
-  const Eigen::MatrixXf inputs{{1, 2, 3}, {-1, -2, -3}};
+  const std::vector<float> inputs{1, 2, 3, -1, -2, -3};
   const auto x = fs::attach(tensor<f32, B, 3>{}, inputs);
-  const auto weight = fs::attach(tensor<f32, 2, 3>{}, Eigen::MatrixXf::Identity(2, 3));
+  const auto weight = fs::attach(tensor<f32, 2, 3>{}, std::array<float, 6>{1, 0, 0, 0, 1, 0});
   const auto y = layer(x, weight);
   std::cout << y.data()(0, 1) << " in a batch of " << fs::bindings_of(y)[B] << '\n';
 
-  show_refusal([] { return fs::attach(tensor<f32, B, 3>{}, Eigen::MatrixXf::Zero(2, 4)); });
+  show_refusal([] { return fs::attach(tensor<f32, B, 3>{}, fs::shaped(std::vector<float>(8), 2, 4)); });
   show_refusal([&] { return fs::narrow<0, 0, 4>(x); });
-  show_refusal([&] { return x + fs::attach(tensor<f32, B, 3>{}, Eigen::MatrixXf::Zero(1, 3)); });
+  show_refusal([&] { return x + fs::attach(tensor<f32, B, 3>{}, std::vector<float>(3)); });
   return y.data()(0, 1) == 3 && y.data()(1, 1) == 1 ? 0 : 1;
 }

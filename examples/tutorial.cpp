@@ -1,9 +1,11 @@
 // The steps of docs/tutorial.md. Run it from the project's root.
 
+#include <cstddef>
 #include <cstdint>
 #include <iostream>
+#include <vector>
 
-#include <foreshape/backends/eigen.hpp>
+#include <foreshape/backends/cpu.hpp>
 #include <foreshape/foreshape.hpp>
 #include <foreshape/safetensors.hpp>
 
@@ -43,11 +45,11 @@ int main() {
   const auto file = fs::safetensors::read("examples/models/tiny-gpt2/model.safetensors");
   const fs::safetensors::state_dict tables{{"words", file.at("transformer.wte.weight")},
                                            {"places", file.at("transformer.wpe.weight")}};
-  const auto p = fs::attach_as<fs::eigen_backend>(weights{}, tables);
+  const auto p = fs::attach_as<fs::cpu_backend>(weights{}, tables);
 
-  for (const int length : {20, 100}) {
+  for (const std::size_t length : {20U, 100U}) {
     try {
-      const auto ids = fs::attach(tokens{}, Eigen::MatrixX<std::int64_t>::Constant(2, length, 'a'));
+      const auto ids = fs::attach(tokens{}, fs::shaped(std::vector<std::int64_t>(2 * length, 'a'), 2, length));
       const auto y = embed(ids, p);
       std::cout << "B*T is " << fs::bindings_of(y)[B * T] << ", and y[0,0,0] is " << y.data()(0, 0, 0) << '\n';
     } catch (const fs::error& refused) {

@@ -1,11 +1,11 @@
-// Two imported models run in ONNX Runtime, and a softmax on Eigen, from the function that proves that they fit. Run it
-// from the project's root.
+// Two imported models run in ONNX Runtime, and a softmax in foreshape, from the function that proves that they fit. Run
+// it from the project's root.
 
 #include <cstdint>
 #include <iostream>
 
 #include <encoder.hpp>
-#include <foreshape/backends/eigen.hpp>
+#include <foreshape/backends/cpu.hpp>
 #include <foreshape/backends/onnxruntime.hpp>
 #include <head.hpp>
 
@@ -26,7 +26,7 @@ int main() {
   const fs::onnxruntime_session encode(encoder, environment, "examples/contracts/encoder.onnx");
   const fs::onnxruntime_session score(head, environment, "examples/contracts/head.onnx");
 
-  const Eigen::Matrix<std::int64_t, 2, 4, Eigen::RowMajor> ids{{5, 17, 3, 99}, {8, 8, 40, 0}};
+  const std::int64_t ids[2][4] = {{5, 17, 3, 99}, {8, 8, 40, 0}};
   const auto probabilities = classify(fs::attach(tensor<i64, B, T>{}, ids), encode, score);
   std::cout << probabilities.data() << '\n';
 }

@@ -1,11 +1,12 @@
-// Runs the function that gpt2.cpp proves, on Eigen. Its tiny model has learnt one sentence, a character to a token.
+// Runs the function that gpt2.cpp proves, on the CPU. Its tiny model has learnt one sentence, a character to a token.
 // Run it from the project's root.
 
 #include <cstdint>
 #include <iostream>
 #include <string>
+#include <vector>
 
-#include <foreshape/backends/eigen.hpp>
+#include <foreshape/backends/cpu.hpp>
 #include <foreshape/safetensors.hpp>
 
 #include "gpt2.hpp"
@@ -17,9 +18,9 @@ namespace {
 
 std::string generate(std::string text) {
   const auto weights =
-      fs::safetensors::load<fs::eigen_backend>(tiny::weights{}, "examples/models/tiny-gpt2/model.safetensors");
-  const auto prompt = Eigen::RowVectorX<char>::Map(text.data(), std::ssize(text));
-  auto ids = fs::attach(gpt2::tokens{}, prompt.cast<std::int64_t>());
+      fs::safetensors::load<fs::cpu_backend>(tiny::weights{}, "examples/models/tiny-gpt2/model.safetensors");
+  const std::vector<std::int64_t> prompt(text.begin(), text.end());
+  auto ids = fs::attach(gpt2::tokens{}, fs::shaped(prompt, 1, prompt.size()));
   auto cache = fs::attach(tiny::cache<P>{}, tiny::empty_cache(ids));
   while (!text.ends_with('.')) {
     const auto [logits, longer_cache] = gpt2::forward(ids, cache, weights);
