@@ -67,7 +67,9 @@ TEST_CASE("the typed front end's ops read their template arguments from attribut
       {"stack", {"i32[2]{1,2}", "i32[2]{B,4}"}, "i32[2,2]{1,B,2,4}", {last_axis}},
       {"prod", {"i32[2]{2,3}"}, "i64[]{6}"},
       {"floor_divide", {"=(-7, 7)", "=2"}, "i32[2]{-4,3}"},
-      {"floor_divide", {"=7", "=0"}, "i32[1]"},
+      {"floor_divide", {"=7", "=0"}, "ValueError"},
+      {"FloorMod", {"i32[3]", "=0"}, "ValueError"},
+      {"relu", {"f32[6/P{0..}]"}, "f32[6/P{0..}] if P{0..} >= 1"},
       {"where", {"bool[2]{true,false}", "=(1, 2)", "=(3, 4)"}, "i32[2]{1,4}"},
       {"expand", {"=5", "=(2,)"}, "i32[2]{5,5}"},
   });

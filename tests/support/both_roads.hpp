@@ -60,6 +60,7 @@ inline void compare_roads(foreshape::text_view op, run_time_op answer, foreshape
   const foreshape::abstract parsed = foreshape::parse("[" + foreshape::text(operands) + "]");
   const foreshape::outcome<foreshape::abstract> at_run_time = answer(parsed.items(), false);
   CHECK(summary(at_run_time) == unabbreviated(expected));
+  if (at_run_time) check_conditions_arrive(answer, parsed.items());
   if (typed.describe == nullptr) {
     const std::string sentence = typed.sentence;
     CHECK(sentence.substr(0, sentence.find(':')) == expected);

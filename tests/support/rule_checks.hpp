@@ -139,4 +139,16 @@ void check_agreement(Op, operands_text operands) {
   check_agreement(&Op::answer, operands);
 }
 
+/// For a call that is accepted: a condition on any one operand reaches the result.
+inline void check_conditions_arrive(run_time_op answer, foreshape::array_view<foreshape::abstract> operands) {
+  const foreshape::condition carried{
+      foreshape::relation::at_most, 5, foreshape::dimension::named("carried"), "test", {}};
+  for (std::size_t position = 0; position < operands.size(); ++position) {
+    foreshape::dynamic_array<foreshape::abstract> given(operands);
+    parts_of(given[position]).conditions.push_back(carried);
+    const std::string found = summary(answer(given, false));
+    if (found.find("carried >= 5") == std::string::npos) FAIL_CHECK("operand " << position << " leaves only " << found);
+  }
+}
+
 }  // namespace support

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "foreshape/patterns.hpp"
 #include "foreshape/typed/expect.hpp"
 #include "foreshape/typed/fixed_point.hpp"
 #include "foreshape/typed/ops/creation.hpp"
@@ -38,6 +39,16 @@ std::string needs(const Ids& ids) {
   return found.starts_with("f32") ? "" : found;
 }
 
+constexpr const char* open = "index ? is within length 448";
+
+constexpr fs::abstract same_abstract(fs::rule_context&, const fs::abstract& x) {
+  return x;
+}
+
+constexpr fs::tensor_info from_nothing(fs::rule_context&) {
+  return {fs::dtype::i64, {4}};
+}
+
 constexpr fs::tensor_info same_shape(fs::rule_context&, const fs::tensor_info& x) {
   return x;
 }
@@ -67,11 +78,10 @@ TEST_CASE("a range that is lost leaves a lookup unproved") {
   constexpr auto rolled = fs::roll<0, 1>(arange<T>());
   static_assert(!fs::proven(fs::embedding(fs::slice<0, 1>(rolled), table)));
   static_assert(!fs::proven(fs::embedding(fs::add(rolled, rolled), table)));
-  const std::string open = "index ? is within length 448";
   constexpr auto positions = arange<T>();
   CHECK(needs(fs::cumsum<0>(positions)) == open);
   CHECK(needs(fs::sum<0>(positions)) == open);
-  CHECK(needs(fs::get<0>(fs::sort<0>(positions))) == open);
+  CHECK(needs(fs::get<0>(fs::sort<0>(positions))) == "T <= 448");
   CHECK(needs(fs::where(tensor<bool, T>{}, positions, 0)) == open);
   CHECK(needs(fs::where(tensor<bool, T>{}, tensor<i64, T>{}, positions)) == open);
   CHECK(needs(fs::op<"custom", same_shape>{}(positions)) == open);
@@ -87,10 +97,12 @@ TEST_CASE("a tensor that one number fills has a range, and beside data is data")
   CHECK(needs(fs::full_like(ids, int_c<448>)) == "IndexError");
   CHECK(needs(fs::cumsum<1>(ids)).empty());
   CHECK(needs(fs::zeros_like(arange<T>())).empty());
-  CHECK(needs(fs::new_full<B>(arange<T>(), 5)).empty());
+  CHECK(needs(fs::add(fs::zeros_like(ids), int_c<1000>)) == "IndexError");
+  CHECK(needs(fs::full_like(ids, 1000)) == open);
+  CHECK(needs(fs::full_like(ids, tensor<i64>{})).empty());
+  CHECK(needs(fs::concat<1>(fs::new_full<B, 1>(ids, 5), ids)).empty());
   CHECK(needs(fs::where(tensor<bool, B, T>{}, ids, fs::mul(ones, 5))).empty());
   CHECK(needs(fs::slice<1, 0, -1>(fs::concat<1>(fs::new_ones<B, 1>(ids), ids))).empty());
-  static_assert(std::same_as<decltype(fs::zeros_like(ids)), tensor<i64, B, T>>);
 }
 
 TEST_CASE("the range passes through containers") {
@@ -106,11 +118,112 @@ TEST_CASE("the range passes through containers") {
 template <std::size_t... Rows>
 fs::tuple<tensor<f32, Rows>...> many_weights(std::index_sequence<Rows...>);
 
-TEST_CASE("a large container takes an arange as its plain type, and stays cheap") {
-  using weights = decltype(many_weights(std::make_index_sequence<200>{}));
-  static_assert(std::same_as<decltype(fs::make_tuple(weights{}, arange<T>())), fs::tuple<weights, tensor<i64, T>>>);
-  using few = decltype(many_weights(std::make_index_sequence<8>{}));
-  CHECK(needs(fs::get<1>(fs::make_tuple(few{}, arange<T>()))) == "T <= 448");
+TEST_CASE("the range passes through a container of any size") {
+  using weights = decltype(many_weights(std::make_index_sequence<300>{}));
+  using positions = decltype(arange<T>());
+  constexpr auto state = fs::make_tuple(weights{}, positions{}, arange<P>());
+  static_assert(std::same_as<std::tuple_element_t<0, std::remove_const_t<decltype(state)>>, weights>);
+  static_assert(std::same_as<decltype(fs::getitem(state, int_c<1>)), positions>);
+  constexpr auto named = fs::dict_of(fs::kw<"weights">(weights{}), fs::kw<"state">(state));
+  constexpr auto replaced = fs::tuple_setitem(fs::get<"state">(named), int_c<1>, tensor<i64, T>{});
+  CHECK(needs(fs::get<1>(replaced)).empty());
+  CHECK(needs(fs::get<2>(replaced)) == "P{0..} <= 448");
+  CHECK(needs(fs::get<1>(fs::get<1>(fs::dict_values(named)))) == "T <= 448");
+  // The types and the values agree on where each range is.
+  CHECK(needs(fs::get<1>(fs::get<"state">(fs::abstract(named)))) == "T <= 448");
+  CHECK(needs(fs::get<1>(fs::broaden(state))).empty());
+}
+
+TEST_CASE("an item that is picked at run time is no data if some item is none") {
+  constexpr tensor<i64, T> ids;
+  CHECK(needs(fs::getitem(fs::make_list(ids, ids, ids, arange<T>()), 1)) == open);
+  CHECK(needs(fs::getitem(fs::make_list(ids, ids), 1)).empty());
+  CHECK(needs(fs::getitem(fs::to_dynamic_length(fs::make_list(fs::abstract(arange<T>()))), 0)).find(open) !=
+        std::string::npos);
+  CHECK(needs(fs::join(fs::parse("i64[2]{0,1}"), fs::parse("i64[2]{0,999}"))) == open);
+}
+
+TEST_CASE("a loop's state is no data if positions reach it in any round") {
+  constexpr tensor<i64, T> ids;
+  constexpr auto shift = [](auto state) {
+    return fs::make_tuple(fs::get<0>(state), fs::get<0>(state), fs::get<1>(state));
+  };
+  constexpr auto first = fs::make_tuple(arange<T>(), ids, ids);
+  CHECK(needs(fs::get<2>(fs::fixed_point(first, shift))) == open);
+  CHECK(needs(fs::get<2>(fs::fixed_point(fs::abstract(first), shift))) == open);
+}
+
+TEST_CASE("floats and bools that follow from sizes give no data when they are cast") {
+  constexpr tensor<f32, T> x;
+  static_assert(!fs::proven(fs::embedding(fs::cast<i64>(fs::cast<f32>(arange<1000>()) * 0.5), table)));
+  static_assert(!fs::proven(fs::embedding(fs::cast<i64>(fs::zeros_like(x) + 1000), table)));
+  static_assert(!fs::proven(fs::embedding(fs::cumsum<0>(fs::ones_like(tensor<bool, T>{})), table)));
+  static_assert(fs::proven(fs::embedding(fs::cast<i64>(x), table)));
+  static_assert(std::same_as<decltype(x + fs::sin(fs::cast<f32>(arange<T>()))), tensor<f32, T>>);
+  const fs::abstract positions(arange<T>());
+  CHECK(needs(fs::cast<i64>(fs::cast<fs::i16>(positions))) == open);
+  CHECK(needs(fs::sum<0>(fs::lt(positions, 500))) == open);
+  CHECK(needs(fs::cast<i64>(fs::lt(positions, 500))).empty());
+  CHECK(needs(fs::type_as(fs::cast<f32>(positions), fs::parse("i64[3]"))) == open);
+  CHECK(needs(fs::clamp(fs::cast<i64>(fs::sqrt(fs::cast<f32>(positions))), 0, 447)).empty());
+  CHECK(needs(fs::add(fs::parse("i64[2]{0,1}"), 1000)) == open);
+}
+
+TEST_CASE("floats that one number fills can still be the state of a loop") {
+  using plain = tensor<f32, T>;
+  auto state = fs::zeros_like(plain{});
+  state = fs::tanh(state + plain{});
+  state += plain{};
+  auto pair = fs::make_tuple(state, fs::ones_like(state));
+  pair = fs::make_tuple(plain{}, state);
+  static_assert(std::same_as<decltype(true ? state : plain{}), plain>);
+  static_assert(std::convertible_to<decltype(pair), fs::tuple<plain, plain>>);
+  static_assert(!std::convertible_to<decltype(fs::cast<f32>(arange<T>())), plain>);
+  CHECK(needs(fs::cast<i64>(fs::get<1>(pair))) == open);
+}
+
+TEST_CASE("an op of the user's own loses no range, whatever its rule gives") {
+  CHECK(needs(fs::op<"reshape", same_abstract>{}(arange<T>())) == open);
+  CHECK(needs(fs::op<"iota", from_nothing>{}()) == open);
+  CHECK(needs(fs::op<"reshape", same_abstract>{}(tensor<i64, T>{})).empty());
+}
+
+TEST_CASE("positions that are counted along a mask are no data, and other uses of the mask are") {
+  constexpr auto mask = fs::cast<i64>(fs::ne(tensor<i64, T>{}, 1));
+  CHECK(needs(fs::cumsum<0>(mask)) == open);
+  CHECK(needs(fs::cumsum<0>(mask) * mask + int_c<1>) == open);
+  CHECK(needs(fs::cumsum<0>(fs::parse("bool[T{1..447}]"))).empty());
+  CHECK(needs(fs::cumsum<0>(fs::parse("bool[T{1..448}]"))) == open);
+  CHECK(needs(fs::sub(fs::sum<0>(fs::abstract(mask)), 1)).empty());
+  CHECK(needs(mask).empty());
+}
+
+TEST_CASE("a sort gives every position") {
+  const fs::abstract order = fs::argsort<0>(fs::parse("f32[1000]"));
+  static_assert(is_refused(fs::argsort<0>(tensor<f32, 1000>{})));
+  CHECK(needs(fs::get<1>(fs::sort<0>(tensor<f32, T>{}))) == "T <= 448");
+  CHECK(needs(fs::get<1>(fs::topk<1000>(fs::parse("f32[1000]")))) == "IndexError");
+  CHECK(needs(fs::slice<0, 0, 500>(order)) == open);
+  CHECK(needs(fs::unsqueeze<0>(fs::slice<0, 0, 10>(fs::argsort<0>(fs::parse("f32[448]"))))).empty());
+}
+
+TEST_CASE("a plain number as a subscript leaves the call unproved") {
+  static_assert(!fs::proven(fs::ops::index<"@">(table, 1000)));
+  static_assert(fs::proven(fs::ops::index<"@">(table, int_c<447>)) &&
+                fs::proven(fs::ops::index<"@">(table, tensor<i64>{})));
+}
+
+TEST_CASE("extremes that are not at the corners are not taken for the whole") {
+  const fs::abstract positions(arange<1001>());
+  CHECK(needs(fs::minimum(positions, fs::sub(1000, positions))) == open);
+  CHECK(needs(fs::remainder(fs::mul(positions, 7), 500)) == open);
+  CHECK(needs(fs::remainder(fs::mul(positions, 7), 448)).empty());
+  CHECK(needs(fs::remainder(fs::roll<0, 1>(positions), 500)) == open);
+  CHECK(needs(fs::concat<0>(arange<3>(), fs::cumsum<0>(positions))) == open);
+  CHECK(needs(fs::pad<0, 1>(arange<3>(), 1000)) == open);
+  CHECK(needs(fs::pad<0, P>(fs::abstract(arange<3>()), 1000)) == open);
+  const fs::abstract steps(arange<T>());
+  CHECK(needs(fs::abs(fs::sub(fs::unsqueeze<1>(steps), steps))) == "T <= 448");
 }
 
 TEST_CASE("labels and rotary positions are lookups too") {

@@ -1,6 +1,7 @@
 // The shortcut for plain tensors gives what the general call gives, for every op. Both run here at run time, which is
 // far cheaper than a type for each case.
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <random>
@@ -61,9 +62,8 @@ plain_answer take_shortcut(const operand_choice& chosen, bool strict) {
 
 template <class Tag, auto... Attributes>
 compared_op row_of(fs::detail::builtin_op<Tag, Attributes...> op) {
-  compared_op row{fs::text(Tag::name.view())};
+  compared_op row{fs::text(Tag::name.view()), op.answer};
   if constexpr (fs::detail::has_plain_signature<fs::detail::signature_t<Tag>>) {
-    row.general = op.answer;
     row.shortcut = &take_shortcut<Tag, Attributes...>;
   }
   return row;
@@ -142,7 +142,38 @@ TEST_CASE("the shortcut for plain tensors agrees with the general call, for ever
   }
   for (const std::string& name : untried) FAIL_CHECK("no list of tags has " << name);
   // These give a range or a `?`, or take a tensor of rank 0, all of which the shortcut leaves to the general call.
-  CHECK(never_answered == "new_full new_arange full_like arange nms ");
+  CHECK(never_answered == "new_zeros new_ones new_full new_arange zeros_like ones_like full_like arange argsort nms ");
+}
+
+bool has_data(const fs::abstract& result) {
+  return (result.is_tensor() && result.info().range.is_data()) || std::ranges::any_of(result.items(), has_data);
+}
+
+/// Checks the first call with `count` operands that the op accepts, if there is one.
+bool check_what_is_kept(const compared_op& op, const std::vector<fs::abstract>& samples, std::size_t count) {
+  // The first operand, the last one and those between are each drawn from the samples.
+  for (std::size_t choice = 0; choice < samples.size() * samples.size() * samples.size(); ++choice) {
+    fs::dynamic_array<fs::abstract> operands(count, samples[choice / samples.size() % samples.size()]);
+    if (count > 0) operands[0] = samples[choice % samples.size()];
+    if (count > 2) operands.back() = samples[choice / samples.size() / samples.size()];
+    if (!op.general(operands, false)) continue;
+    INFO(op.name << to_string(fs::abstract::tuple_of(operands)).c_str());
+    support::check_conditions_arrive(op.general, operands);
+    for (fs::abstract& operand : operands) parts_of(operand).info.range.lose();
+    CHECK(!has_data(op.general(operands, false).value()));
+    return true;
+  }
+  return false;
+}
+
+TEST_CASE("every op keeps the conditions of each operand, and makes no data of what follows from sizes") {
+  std::vector<fs::abstract> samples;
+  for (const char* written : {"f32[*]", "i64[*]", "bool[*]", "f32[]"}) samples.push_back(fs::parse(written));
+  for (const compared_op& op : every_op()) {
+    bool is_called = false;
+    for (std::size_t count = 0; count <= most_operands; ++count) is_called |= check_what_is_kept(op, samples, count);
+    if (!is_called) FAIL_CHECK(op.name << " accepts no call");
+  }
 }
 
 template <class Op, class... Operands>

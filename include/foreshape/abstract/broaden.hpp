@@ -44,6 +44,19 @@ constexpr void drop_unstated_ranges(abstract& whole) {
   for (abstract& item : parts_of(whole).items) drop_unstated_ranges(item);
 }
 
+/// Whether a tensor follows from sizes and constants, in a way that a lookup must not forget.
+constexpr bool is_derived(const tensor_info& tensor) {
+  return !tensor.range.is_data() || (tensor.has_contents && dtypes::indices.contains(tensor.type));
+}
+
+/// For a tensor that may have the elements of `other` in place of its own.
+constexpr void allow_elements_of(tensor_info& kept, const tensor_info& other) {
+  if (!is_derived(other)) return;
+  const bool is_binding = kept.range.is_binding() || other.range.is_binding() || other.has_contents;
+  kept.range.lose(is_binding ? range_kind::partial : range_kind::filler);
+  kept.range.is_stated = false;
+}
+
 /// For an op that gives its operand's very elements.
 constexpr abstract with_kept_range(abstract same) {
   parts_of(same).info.range.is_stated = true;

@@ -48,14 +48,16 @@ constexpr void join_into(rule_context& check, abstract& joined, const abstract& 
     check.fail(error_kind::value, "the shapes {} and {} differ", {kept.info.dims, added.info.dims});
   }
   keep_shared_name(kept, added);
-  const bool has_range = !kept.info.range.values.empty() || !added.info.range.values.empty();
-  kept.info.range = {};
-  if (kept.info != added.info) {
+  if (!kept.info.range.values.empty() || !added.info.range.values.empty() || kept.info != added.info) {
+    const tensor_info own = kept.info;
     forget_contents(kept.info);
     if (kept.info.type != added.info.type) kept.info.type = dtype::unknown;
-    if (other.is_tensor()) kept.info.dims = join_shapes(kept.info.dims, added.info.dims);
+    if (other.is_tensor()) {
+      kept.info.dims = join_shapes(kept.info.dims, added.info.dims);
+      allow_elements_of(kept.info, own);
+      allow_elements_of(kept.info, added.info);
+    }
   }
-  if (has_range && dtypes::indices.contains(kept.info.type)) kept.info.range.lose();
   for (std::size_t i = 0; i < added.items.size() && !check.failed(); ++i) {
     join_into(check, kept.items[i], added.items[i], shapes, argument);
   }

@@ -81,33 +81,47 @@ class element {
 
 namespace detail {
 
-/// What is known of elements that are too many to list, such as those of `arange<T>`. `rules/element_range.hpp` states
-/// and reads it. It is no part of a description's text or of its equality.
+/// What the values of an `element_range` say of the elements.
+enum class range_kind : std::uint8_t {
+  exact,    ///< They account for every element that is not data.
+  partial,  ///< Those that are known do occur, but other elements may lie beyond them.
+  outer,    ///< No element lies beyond them, but they need not occur.
+  // The last two only note where elements came from, and a plain type may forget that.
+  filler,  ///< Nothing. The tensor is filled with an unknown integer, or is floats or bools that follow from constants.
+  mask,    ///< They are 0 and 1: the elements are data that were bools.
+};
+
+/// What is known of elements that follow from sizes and constants, as those of `arange<T>` do. A tensor without one is
+/// data. `rules/element_range.hpp` states and reads it. It is no part of a description's text or of its equality.
 struct element_range {
   /// One value is the formula of every element, in terms of its position. Two are the least element and the greatest.
   /// More are such pairs for each column, which is a position on the last axis.
   dynamic_array<element> values{};
   /// Whether the rule that is running stated it.
   bool is_stated = false;
+  range_kind kind = range_kind::exact;
 
   /// Says that the elements do not come from data, though nothing else is known. A lookup by them stays unproved.
-  constexpr void lose() {
-    values = dynamic_array<element>(2, element());
-    is_stated = true;
+  constexpr void lose(range_kind left = range_kind::partial) {
+    *this = {dynamic_array<element>(left == range_kind::filler ? 1 : 2, element()), true, left};
   }
 
-  /// Whether there is one, and it is more than a number that fills the tensor at every size.
+  /// For a result that has the very elements that `source` is the range of.
+  constexpr void keep(const element_range& source) { *this = {source.values, !source.values.empty(), source.kind}; }
+
+  [[nodiscard]] constexpr bool is_data() const { return values.empty() || kind == range_kind::mask; }
+
+  /// Whether there is one, and it is more than a note of where the elements came from.
+  [[nodiscard]] constexpr bool is_binding() const { return !values.empty() && kind < range_kind::filler; }
+
+  /// Whether it is binding, and more than a number that fills the tensor at every size.
   [[nodiscard]] constexpr bool varies() const {
-    return values.size() > 1 || (values.size() == 1 && !values[0].is_constant());
-  }
-
-  [[nodiscard]] constexpr bool is_lost() const {
-    return values.size() == 2 && values[0].is_unknown() && values[1].is_unknown();
+    return is_binding() && (values.size() > 1 || !values[0].is_constant());
   }
 
   /// For a rule's result. A rule that hands back a copy of its operand means only its dtype and shape.
   constexpr void drop_unless_stated() {
-    if (!is_stated && !values.empty()) values = {};
+    if (!is_stated && !values.empty()) *this = {};
     is_stated = false;
   }
 };

@@ -45,6 +45,8 @@ class uniformity {
       // A run of equal items can give no condition that its first two have not given.
       if (i < 2 || items[i].kind() < abstract_kind::tensor || items[i] != items[i - 1] || items[i] != items[i - 2]) {
         add(items[i], {"item", i, argument});
+      } else if (is_uneven(items[i])) {
+        uneven_.push_back(&items[i]);
       }
     }
   }
@@ -57,10 +59,8 @@ class uniformity {
   /// The common element; `any` if there was no item.
   constexpr abstract finish() {
     if (check_.failed()) return {};
-    for (const abstract* const item : with_any_) {
-      spread_any(common_, *item);
-    }
     forget(common_, forgetting::contents_and_scalars);
+    for (const abstract* const item : uneven_) widen(common_, *item);
     return moved(common_);
   }
 
@@ -72,7 +72,7 @@ class uniformity {
   };
 
   constexpr void add(const abstract& item, const origin& from) {
-    if (has_any(item)) with_any_.push_back(&item);
+    if (is_uneven(item)) uneven_.push_back(&item);
     if (!check_.failed()) merge(common_, item, from);
   }
 
@@ -105,24 +105,26 @@ class uniformity {
         check_.merge(kept.dims, other.dims, need.c_str(), {.argument = from.argument, .kind = error_kind::type});
   }
 
-  static constexpr bool has_any(const abstract& item) {
-    if (item.kind() < abstract_kind::tuple) return item.kind() == abstract_kind::any;
+  /// Whether it has a part that `merge` passes over: an `any`, or elements that are no data.
+  static constexpr bool is_uneven(const abstract& item) {
+    if (item.is_tensor()) return is_derived(item.info());
     for (const abstract& member : item.items()) {
-      if (has_any(member)) return true;
+      if (is_uneven(member)) return true;
     }
-    return false;
+    return item.kind() == abstract_kind::any;
   }
 
-  static constexpr void spread_any(abstract& common, const abstract& item) {
+  static constexpr void widen(abstract& common, const abstract& item) {
     if (item.kind() == abstract_kind::any) common = abstract();
+    if (item.is_tensor() && common.is_tensor()) allow_elements_of(parts_of(common).info, item.info());
     for (std::size_t i = 0; i < item.items().size() && i < common.items().size(); ++i) {
-      spread_any(parts_of(common).items[i], item.items()[i]);
+      if (item.kind() != abstract_kind::dict || i % 2 == 1) widen(parts_of(common).items[i], item.items()[i]);
     }
   }
 
   rule_context& check_;
   abstract common_;
-  dynamic_array<const abstract*> with_any_;
+  dynamic_array<const abstract*> uneven_;
 };
 
 /// A dynamic-length sequence of that kind, and of items that `common` describes.

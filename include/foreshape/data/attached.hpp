@@ -29,21 +29,28 @@ struct is_condition : std::true_type {};
 template <fixed_text Text>
 struct is_condition<size_name<Text>> : std::false_type {};
 
-template <std::size_t Node, extent Value>
-struct is_condition<range_value<Node, Value>> : std::false_type {};
+template <std::size_t Node, extent Value, range_kind Kind>
+struct is_condition<range_value<Node, Value, Kind>> : std::false_type {};
 
 template <class Known>
 struct is_range : std::false_type {};
 
-template <std::size_t Node, extent Value>
-struct is_range<range_value<Node, Value>> : std::true_type {};
+template <std::size_t Node, extent Value, range_kind Kind>
+struct is_range<range_value<Node, Value, Kind>> : std::true_type {};
+
+template <class Known>
+struct is_note : std::false_type {};
+
+template <std::size_t Node, extent Value, range_kind Kind>
+struct is_note<range_value<Node, Value, Kind>> : mp11::mp_bool<are_only_notes({Kind})> {};
 
 /// In the formula of a range, a name that starts with `@` stands for a position, and has no size.
 template <class Name>
 using is_position = mp11::mp_bool<Name::token.spelling.size() >= 4 && Name::token.spelling[1] == '@'>;
 
-template <std::size_t Node, extent Value>
-struct names_of<range_value<Node, Value>> : mp11::mp_identity<mp11::mp_remove_if<names_in<Value>, is_position>> {};
+template <std::size_t Node, extent Value, range_kind Kind>
+struct names_of<range_value<Node, Value, Kind>> : mp11::mp_identity<mp11::mp_remove_if<names_in<Value>, is_position>> {
+};
 
 template <class Plain, class Ranges>
 struct ranged {
@@ -135,6 +142,18 @@ struct assumed<attached<Description, Backend, Known...>> {
   using type = attached_with<Description, Backend, mp11::mp_copy_if<mp11::mp_list<Known...>, is_lent_name>>;
 };
 
+template <class T>
+using ranges_in = typename operand_parts<T>::ranges;
+
+/// Whether the ranges in the type `To` are true of a `From`, as mere notes always are.
+template <class To, class From>
+concept fits_ranges =
+    std::same_as<ranges_in<To>, ranges_in<From>> || mp11::mp_empty<mp11::mp_remove_if<ranges_in<To>, is_note>>::value;
+
+/// Whether `To` has notes that `From` lacks. Then only the other way is implicit, so that `?:` can choose.
+template <class To, class From>
+concept gains_notes = !std::same_as<ranges_in<To>, ranges_in<From>> && !mp11::mp_empty<ranges_in<To>>::value;
+
 /// Says that the data was checked against the description.
 struct verified {};
 
@@ -193,9 +212,9 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
   /// From a value of the same shape that has met other conditions, as in `x = block(x)`. Checks those that it lacks.
   template <std::derived_from<Description> Other, class... OtherKnown>
     requires detail::is_subset<typename parts::names, detail::carried_names<attached<Other, Backend, OtherKnown...>>> &&
-             (boost::mp11::mp_empty<typename parts::ranges>::value ||
-              std::same_as<typename parts::ranges, typename attached<Other, Backend, OtherKnown...>::parts::ranges>)
-  constexpr attached(attached<Other, Backend, OtherKnown...> other)
+             detail::fits_ranges<attached, attached<Other, Backend, OtherKnown...>>
+  constexpr explicit(detail::gains_notes<attached, attached<Other, Backend, OtherKnown...>>)
+      attached(attached<Other, Backend, OtherKnown...> other)
       : attached(detail::verified{}, std::move(other.data_), sizes_in(other)) {
     if constexpr (!detail::symbolic_backend<Backend>) {
       using unmet = boost::mp11::mp_set_difference<typename parts::conditions, boost::mp11::mp_list<OtherKnown...>>;
@@ -218,11 +237,19 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
     return *this;
   }
 
+  /// For a variable that began as `zeros_like(x)` of floats, which its type notes.
+  template <std::derived_from<Description> Other, class... OtherKnown>
+    requires detail::fits_ranges<attached, attached<Other, Backend, OtherKnown...>> &&
+             detail::gains_notes<attached, attached<Other, Backend, OtherKnown...>>
+  constexpr attached& operator=(attached<Other, Backend, OtherKnown...> other) & {
+    *this = attached(std::move(other));
+    return *this;
+  }
+
   // clang-format off
   /// Refused: the variable's type says which elements it has, as that of an `arange` does, and these are others.
   template <std::derived_from<Description> Other, class... OtherKnown>
-    requires(!boost::mp11::mp_empty<typename parts::ranges>::value &&
-             !std::same_as<typename parts::ranges, typename attached<Other, Backend, OtherKnown...>::parts::ranges>)
+    requires(!detail::fits_ranges<attached, attached<Other, Backend, OtherKnown...>>)
   void operator=(const attached<Other, Backend, OtherKnown...>&) & = delete;  // the variable's type holds its old elements: use a new one, or start from fs::assume(first)
 
   /// Refused: a subscript or a member is a new value, and not a place in its operand.

@@ -12,16 +12,11 @@
 
 namespace foreshape::detail::rules {
 
-/// A new tensor that takes no element from `beside`, and so does not lose its range.
-constexpr tensor_info made_beside(const tensor_info& beside, shape dims) {
-  tensor_info result{beside.type, moved(dims)};
-  result.range.is_stated = !beside.range.values.empty();
-  return result;
-}
-
-/// Notes the `value` that fills a tensor of indices. Any table has a row 0, so zeros keep their plain type.
-constexpr tensor_info filled_with(tensor_info result, const dimension& value) {
-  if (dtypes::indices.contains(result.type) && value != 0) state_formula(result, index_element(result.type, value));
+/// A tensor that `value` fills, which may be unknown.
+constexpr tensor_info filled_with(dtype type, shape dims, const dimension& value) {
+  tensor_info result{type, moved(dims)};
+  if (dtypes::indices.contains(type)) state_formula(result, index_element(type, value));
+  if (!result.range.is_stated) result.range.lose(range_kind::filler);
   return result;
 }
 
@@ -29,26 +24,31 @@ constexpr tensor_info new_tensor(rule_context& check, array_view<dimension> size
   for (std::size_t axis = 0; axis < sizes.size(); ++axis) {
     require_size(check, sizes[axis], "a dim must not be negative", on_axis(axis));
   }
-  return made_beside(beside, shape(sizes));
+  return {beside.type, shape(sizes)};
+}
+
+constexpr tensor_info new_zeros(rule_context& check, array_view<dimension> sizes, const tensor_info& beside) {
+  return filled_with(beside.type, new_tensor(check, sizes, beside).dims, 0);
 }
 
 constexpr tensor_info new_ones(rule_context& check, array_view<dimension> sizes, const tensor_info& beside) {
-  return filled_with(new_tensor(check, sizes, beside), 1);
+  return filled_with(beside.type, new_tensor(check, sizes, beside).dims, 1);
 }
 
 constexpr tensor_info tensor_like(rule_context&, const tensor_info& model) {
-  return made_beside(model, model.dims);
+  return filled_with(model.type, model.dims, 0);
 }
 
-constexpr tensor_info ones_like(rule_context& check, const tensor_info& model) {
-  return filled_with(tensor_like(check, model), 1);
+constexpr tensor_info ones_like(rule_context&, const tensor_info& model) {
+  return filled_with(model.type, model.dims, 1);
 }
 
 /// The value must be one that could fill a masked part of `model`.
 constexpr tensor_info full_like(rule_context& check, const tensor_info& model, const abstract& value) {
-  tensor_info result = masked_fill(check, model, {dtype::boolean, shape()}, &value);
-  result.range.is_stated = !model.range.values.empty() || model.range.is_stated;
-  return filled_with(moved(result), formula_of(value.info()).as_dimension());
+  tensor_info result = masked_fill(check, {model.type, model.dims}, {dtype::boolean, shape()}, &value);
+  const tensor_info& filler = value.info();
+  if (value.is_tensor() && filler.range.is_data() && !filler.has_contents) return {result.type, result.dims};
+  return filled_with(result.type, result.dims, formula_of(filler).as_dimension());
 }
 
 constexpr tensor_info new_full(rule_context& check, array_view<dimension> sizes, const tensor_info& beside,
@@ -81,6 +81,7 @@ constexpr tensor_info name_dim(rule_context& check, std::int64_t axis, const dim
   }
   tensor_info result{input.type, input.dims};
   result.dims[position] = name;
+  result.range.keep(input.range);
   return result;
 }
 
@@ -88,7 +89,7 @@ constexpr tensor_info name_dim(rule_context& check, std::int64_t axis, const dim
 
 namespace foreshape::detail::tags {
 
-struct new_zeros : definition<"new_zeros", rules::new_tensor, attribute<"shape">> {};
+struct new_zeros : definition<"new_zeros", rules::new_zeros, attribute<"shape">> {};
 struct new_ones : definition<"new_ones", rules::new_ones, attribute<"shape">> {};
 struct new_full : definition<"new_full", rules::new_full, attribute<"shape">> {};
 struct new_arange : definition<"new_arange", rules::new_arange, attribute<"limits">> {};

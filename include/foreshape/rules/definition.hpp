@@ -21,6 +21,8 @@ struct pointwise;
 struct renames_axes;
 /// The result is the first operand, described in another way. No kernel runs.
 struct redescribes;
+/// The result is made of the operands themselves, so their element ranges stay true. See rules/origin.hpp for the rest.
+struct hands_on;
 /// A kernel that gets -1 for a size works it out from the operand.
 struct infers_sizes;
 /// The channels are on axis 1, so a graph moves those of an NHWC image there.

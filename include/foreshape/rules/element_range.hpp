@@ -3,8 +3,9 @@
 // The elements of an `arange`, and of what is computed from it, so that a lookup by them can be checked.
 //
 // While it can, a tensor keeps one formula for all its elements, in which a name stands for the position on each axis.
-// After an op that no simple formula follows, it keeps the least element and the greatest. Both are always elements
-// that do occur unless the tensor is empty, so what a lookup requires of them is never too much.
+// After an op that no simple formula follows, it keeps the least element and the greatest. Both are elements that do
+// occur unless the tensor is empty, so what a lookup requires of them is never too much. Where they may not be the true
+// extremes, or only outer limits are known, a lookup that cannot be proved stays open.
 
 #include <cstddef>
 #include <cstdint>
@@ -89,10 +90,12 @@ constexpr void state_formula(tensor_info& result, const element& formula) {
 
 /// Whether `input` gives `result` a range. Known integers do where the result is too large to list them.
 constexpr bool passes_range(const rule_context& check, const tensor_info& result, const tensor_info& input) {
-  if (input.range.values.empty()) {
+  if (input.range.is_data()) {
     if (!input.has_contents || !dtypes::indices.contains(input.type)) return false;
     const dimension count = result.dims.element_count();
     if (count.is_number() && count.number() <= std::int64_t{max_known_elements}) return false;
+  } else if (input.range.kind != range_kind::exact && !dtypes::integers.contains(input.type)) {
+    return false;
   }
   return !check.failed() && result.has_rank() && input.has_rank();
 }
@@ -120,20 +123,64 @@ constexpr dimension outermost(const rule_context& check, const dimension& first,
 struct extremes {
   dimension least = dimension::unknown();
   dimension greatest = dimension::unknown();
+  /// False if some of the integers that are not data may lie beyond them.
+  bool is_complete = true;
+
+  [[nodiscard]] constexpr bool is_known() const { return !least.is_unknown() && !greatest.is_unknown(); }
 
   constexpr void take_in(const rule_context& check, const extremes& more) {
     least = outermost(check, least, more.least, false);
     greatest = outermost(check, greatest, more.greatest, true);
+    is_complete = is_complete && more.is_complete;
+  }
+
+  constexpr void take_in(const rule_context& check, const dimension& value) {
+    take_in(check, extremes{value, value, !value.is_unknown()});
   }
 };
 
 /// Adds the extremes of the whole, or of the next column.
 constexpr void state_extremes(tensor_info& result, const extremes& found) {
+  if (!found.is_complete) result.range.kind = range_kind::partial;
   for (const dimension* value : {&found.least, &found.greatest}) {
     result.range.values.push_back({});
-    if (element_math::is_tractable(*value)) result.range.values.back() = element::integer(*value);
+    if (element_math::is_tractable(*value)) {
+      result.range.values.back() = element::integer(*value);
+    } else if (!value->is_unknown()) {
+      result.range.kind = range_kind::partial;
+    }
   }
   result.range.is_stated = true;
+}
+
+/// States `limits` that no element lies beyond, if either is known.
+constexpr void state_limits(tensor_info& result, const extremes& limits) {
+  if (limits.least.is_unknown() && limits.greatest.is_unknown()) return;
+  result.range = {};
+  state_extremes(result, limits);
+  result.range.kind = range_kind::outer;
+}
+
+/// Whether `formula` never turns along an axis, so that its extremes are at the corners of the tensor.
+constexpr bool is_monotone(const element& formula, const shape& dims) {
+  const dimension& value = formula.numerator();
+  if (!value.is_symbolic()) return true;
+  for (std::size_t axis = 0; axis < dims.rank(); ++axis) {
+    const dimension position = position_on(dims, axis);
+    std::size_t uses = 0;
+    name_token token;
+    for (std::size_t at = 0; position.is_symbolic() && next_name(dim_access::formula(value), at, token);) {
+      if (is_the_name(position, token.spelling)) ++uses;
+    }
+    if (uses < 2) continue;
+    shape next = positions_in(dims);
+    next[axis] = position + 1;
+    const dimension slope = position_binding(next).rewrite(value) - value;
+    if (slope.is_unknown()) return false;
+    if (!varies_along(element::integer(slope), dims, axis)) continue;
+    if (!provably_at_most(0, slope) && !provably_at_most(slope, 0)) return false;
+  }
+  return true;
 }
 
 /// The outermost value of `formula` at the corners of a tensor. That is its extreme, unless it turns along an axis.
@@ -143,6 +190,8 @@ constexpr dimension outermost_corner(const rule_context& check, element formula,
     positions[axis] = 0;
     dimension value = element_at(formula, positions).as_dimension();
     if (varies_along(formula, dims, axis)) {
+      // The first element alone would pass for both ends.
+      if (dims[axis].is_unknown()) return dimension::unknown();
       positions[axis] = dims[axis] - 1;
       value = outermost(check, value, element_at(formula, positions).as_dimension(), wants_larger);
     }
@@ -159,11 +208,12 @@ inline constexpr std::size_t max_compared_formulas = 4;
 
 /// The extremes of `source`, or of one column of it, wherever it has elements.
 constexpr extremes extremes_of(const rule_context& check, const tensor_info& source, std::size_t column = any_column) {
-  extremes found;
   const dynamic_array<element>& stated = source.range.values;
-  if (!source.has_rank() || (stated.empty() && !source.has_contents)) return found;
+  if (source.range.is_data() && !source.has_contents) return {};
   const rule_context filled = given_elements(check, source.dims);
-  if (filled.failed()) return found;
+  if (filled.failed()) return {};
+  extremes found{.is_complete = source.has_rank() && source.range.kind == range_kind::exact};
+  if (!source.has_rank() || source.range.kind > range_kind::partial) return found;
   if (stated.size() == 1) {
     shape positions = positions_in(source.dims);
     element formula = stated[0];
@@ -171,19 +221,34 @@ constexpr extremes extremes_of(const rule_context& check, const tensor_info& sou
       positions[source.rank() - 1] = static_cast<std::int64_t>(column);
       formula = element_at(formula, positions);
     }
-    return {outermost_corner(filled, formula, source.dims, false),
-            outermost_corner(filled, formula, source.dims, true)};
+    found.least = outermost_corner(filled, formula, source.dims, false);
+    found.greatest = outermost_corner(filled, formula, source.dims, true);
+    found.is_complete = found.is_known() && is_monotone(formula, source.dims);
+    return found;
   }
+  if (column != any_column && stated.size() == 2) return {.is_complete = false};
   for (std::size_t pair = 0; pair < stated.size() / 2; ++pair) {
-    if (column != any_column && (stated.size() == 2 || pair != column)) continue;
-    found.take_in(filled, {stated[2 * pair].as_dimension(), stated[2 * pair + 1].as_dimension()});
+    if (column != any_column && pair != column) continue;
+    found.take_in(filled, extremes{stated[2 * pair].as_dimension(), stated[2 * pair + 1].as_dimension()});
   }
   for (std::size_t i = 0; i < source.elements.size() && column == any_column; ++i) {
     if (source.elements[i].is_constant() || source.elements.size() <= max_compared_formulas) {
-      found.take_in(filled, {source.elements[i].as_dimension(), source.elements[i].as_dimension()});
+      found.take_in(filled, source.elements[i].as_dimension());
+    } else {
+      found.is_complete = false;
     }
   }
   return found;
+}
+
+/// Limits that no element of `source` lies beyond, as far as they are known.
+constexpr extremes limits_of(const rule_context& check, const tensor_info& source) {
+  const element_range& range = source.range;
+  if (source.type == dtype::boolean || range.kind == range_kind::mask) return {0, 1};
+  if (range.kind == range_kind::outer) return {range.values[0].as_dimension(), range.values[1].as_dimension()};
+  extremes found = extremes_of(check, source);
+  if (found.is_complete) return found;
+  return {};
 }
 
 }  // namespace foreshape::detail::rules

@@ -5,8 +5,9 @@
 #include "foreshape/abstract/abstract.hpp"
 #include "foreshape/core/rule_context.hpp"
 #include "foreshape/rules/definition.hpp"
+#include "foreshape/rules/index_check.hpp"
 #include "foreshape/rules/numbers.hpp"
-#include "foreshape/rules/range_flows.hpp"
+#include "foreshape/rules/range_arithmetic.hpp"
 
 namespace foreshape::detail::rules {
 
@@ -40,10 +41,19 @@ constexpr tensor_info choose_elements(rule_context& check, const tensor_info& ch
 
 constexpr tensor_info cast(rule_context& check, dtype target, const tensor_info& x) {
   tensor_info result{target, x.dims};
-  if (!x.range.values.empty() && dtypes::indices.contains(target) && dtypes::indices.contains(x.type)) {
-    compute_range(check, result, {&x},
-                  [&](const element* given) { return index_element(target, given->as_dimension()); });
-  }
+  if (x.range.values.empty() || !dtypes::indices.contains(target) || !dtypes::indices.contains(x.type)) return result;
+  compute_range(check, result, {&x},
+                [&](const element* given) { return index_element(target, given->as_dimension()); });
+  if (x.range.kind > range_kind::partial) result.range.keep(x.range);
+  return result;
+}
+
+/// `cast`, which also notes that bools become 0 and 1.
+constexpr tensor_info cast_with_limits(rule_context& check, dtype target, const tensor_info& x) {
+  tensor_info result = cast(check, target, x);
+  if (x.type != dtype::boolean || !dtypes::indices.contains(target)) return result;
+  state_limits(result, {0, 1});
+  if (x.range.is_data() && !x.has_contents) result.range.kind = range_kind::mask;
   return result;
 }
 
@@ -55,7 +65,11 @@ constexpr abstract cast_members(rule_context& check, dtype target, const abstrac
   if (!real_floats.contains(target)) {
     check.fail(error_kind::type, "a container takes only a floating-point dtype, since its integers stay as they are");
   }
-  if (whole.is_tensor() && real_floats.contains(whole.info().type)) return abstract(cast(check, target, whole.info()));
+  if (whole.is_tensor() && real_floats.contains(whole.info().type)) {
+    tensor_info result = cast(check, target, whole.info());
+    result.range.keep(whole.info().range);
+    return abstract(moved(result));
+  }
   abstract result = whole;
   dynamic_array<abstract>& items = parts_of(result).items;
   const std::size_t step = whole.kind() == abstract_kind::dict ? 2 : 1;
@@ -88,11 +102,12 @@ template <bool IsAbsolute>
 constexpr tensor_info negate(rule_context& check, const tensor_info& x) {
   tensor_info result = map_numbers(check, x);
   if (x.range.values.empty() || !dtypes::indices.contains(x.type)) return result;
-  compute_range(check, result, {&x}, [](const element* given) {
+  const auto apply = [](const element* given) {
     const dimension value = given->as_dimension();
     if (IsAbsolute) return element::integer(max(value, -value));
     return element::integer(-value);
-  });
+  };
+  compute_range(check, result, {&x}, apply, IsAbsolute);
   return result;
 }
 
@@ -112,6 +127,17 @@ constexpr const tensor_info& tensor_or_scalar(rule_context& check, const abstrac
     check.fail(error_kind::type, "each operand must be a tensor or a scalar");
   }
   return operand.info();
+}
+
+constexpr bool is_variable(const abstract& operand) {
+  return operand.kind() == abstract_kind::scalar && !operand.info().has_contents;
+}
+
+/// A tensor, or a number as one. A plain number is no data, though its type does not tell its value.
+constexpr tensor_info as_elements(const abstract& operand) {
+  tensor_info elements = operand.info();
+  if (is_variable(operand)) elements.range.lose(range_kind::filler);
+  return elements;
 }
 
 constexpr tensor_info combine_operands(rule_context& check, dtype_set allowed, const abstract& left,
@@ -148,7 +174,15 @@ constexpr tensor_info arithmetic(rule_context& check, const abstract& left, cons
   if (Applied == operation::subtract && (left.info().type == dtype::boolean || right.info().type == dtype::boolean)) {
     check.dtype_in(dtype::boolean, dtypes::numbers, "the operands");
   }
+  if (!dtypes::integers.contains(result.type)) return result;
   combine_ranges(check, Applied, result, left.info(), right.info());
+  for (const bool is_left : {true, false}) {
+    const element_range& other = (is_left ? right : left).info().range;
+    if (is_variable(is_left ? left : right) && !other.is_data() && !other.varies())
+      result.range.lose(range_kind::filler);
+  }
+  if (Applied == operation::divide || Applied == operation::modulo)
+    require_divisor(check, as_elements(right), result.dims);
   return result;
 }
 
@@ -172,8 +206,7 @@ constexpr tensor_info where(rule_context& check, const tensor_info& choice, cons
   const tensor_info& second = tensor_or_scalar(check, when_false);
   if (when_true.is_tensor() && when_false.is_tensor()) {
     tensor_info result = choose_elements(check, choice, first, second);
-    // Beside data too, the elements of a range may all be chosen.
-    if ((first.range.varies() || second.range.varies()) && dtypes::indices.contains(result.type)) result.range.lose();
+    choose_ranges(check, result, first, second);
     return result;
   }
   // Of two numbers, that of the higher kind gives its dtype.
@@ -181,7 +214,9 @@ constexpr tensor_info where(rule_context& check, const tensor_info& choice, cons
       when_true.is_tensor() || (!when_false.is_tensor() && kind_of_number(first.type) >= kind_of_number(second.type));
   const tensor_info& leader = first_leads ? first : second;
   require_number_fits(check, first_leads ? second.type : first.type, leader.type);
-  return choose_elements(check, choice, leader, {leader.type, shape()});
+  tensor_info result = choose_elements(check, choice, leader, {leader.type, shape()});
+  choose_ranges(check, result, first, second);
+  return result;
 }
 
 constexpr tensor_info masked_fill(rule_context& check, const tensor_info& x, const tensor_info& mask,
@@ -193,7 +228,9 @@ constexpr tensor_info masked_fill(rule_context& check, const tensor_info& x, con
     type = check.same_dtype(type, fill.type);
     check.merge(fill.dims, shape(), "the fill value must have rank 0", {.argument = 2});
   }
-  return {type, broadcast_shapes(check, x.dims, mask.dims)};
+  tensor_info result{type, broadcast_shapes(check, x.dims, mask.dims)};
+  if (value != nullptr) choose_ranges(check, result, x, value->info());
+  return result;
 }
 
 constexpr tensor_info clamp(rule_context& check, const tensor_info& x, const abstract* lower, const abstract* upper) {
@@ -276,8 +313,8 @@ struct bitwise_not : definition<"bitwise_not", rules::map_bits, pointwise> {};
 struct where : definition<"where", rules::where, pointwise> {};
 struct masked_fill : definition<"masked_fill", rules::masked_fill, pointwise, last_operand<"value", 0>> {};
 struct clamp : definition<"clamp", rules::clamp, pointwise> {};
-struct cast_members : definition<"cast", rules::cast_members> {};
-struct cast : definition<"cast", rules::cast, pointwise, attribute<"dtype">> {
+struct cast_members : definition<"cast", rules::cast_members, hands_on> {};
+struct cast : definition<"cast", rules::cast_with_limits, pointwise, attribute<"dtype">> {
   using for_containers = cast_members;
 };
 

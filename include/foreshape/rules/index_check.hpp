@@ -1,6 +1,6 @@
 #pragma once
 
-// What a lookup requires of the indices that it is given, as far as they are known.
+// What a lookup requires of its indices, and a division of its divisors, as far as they are known.
 
 #include <cstddef>
 #include <cstdint>
@@ -20,7 +20,7 @@ constexpr void require_unless_empty(rule_context& check, const shape& dims, cons
   if (filled.failed() || filled.proves(relation::at_most, left, right)) return;
   dimension has_elements = 1;
   for (const dimension& size : dims) {
-    if (size.is_unknown()) return;
+    if (size.is_unknown()) return void(check.require(relation::at_most, size, right, need, where));
     if (check.proves(relation::at_most, 1, size)) continue;
     // Mostly the requirement holds by itself where the dim is 0, as `size - 1 <= right` does.
     if (check.proves(relation::at_most, left, right + size)) continue;
@@ -45,6 +45,32 @@ constexpr void require_unknown_indices(rule_context& check, const dimension& siz
   check.require(relation::index_within, dimension::unknown(), size, "the indices must be in range", where);
 }
 
+/// Whether all `indices`, whose extremes are not known, are proved to be from `least` to `greatest`.
+constexpr bool lie_within(const rule_context& check, const tensor_info& indices, const dimension& least,
+                          const dimension& greatest) {
+  const rule_context filled = given_elements(check, indices.dims);
+  if (filled.failed()) return true;
+  extremes limits = limits_of(check, indices);
+  if (!limits.is_known() && indices.range.values.size() == 1) {
+    shape positions = indices.dims;
+    for (std::size_t axis = 0; axis < positions.rank(); ++axis) {
+      const std::int64_t most = bounds_given(filled.conditions(), indices.dims[axis]).upper;
+      positions[axis] = dimension::named(text("@").append_unsigned(axis), 0, most == int64_max ? most : most - 1);
+    }
+    limits.least = limits.greatest = element_at(indices.range.values[0], positions).as_dimension();
+  }
+  return (least == int64_min || filled.proves(relation::at_most, least, limits.least)) &&
+         (greatest == int64_max || filled.proves(relation::at_most, limits.greatest, greatest));
+}
+
+/// Whether `indices` are the absolute values of a formula that does not turn. Their greatest is then at a corner.
+constexpr bool are_distances(const tensor_info& indices) {
+  if (indices.range.values.size() != 1) return false;
+  const atom choice = as_choice(indices.range.values[0].as_dimension());
+  return choice.kind == operation::maximum && choice.is_kink() && choice.operands[0] + choice.operands[1] == 0 &&
+         is_monotone(element::integer(choice.operands[0]), indices.dims);
+}
+
 /// The listed indices of one of `columns`.
 constexpr void require_listed_indices(rule_context& check, const tensor_info& indices, std::size_t column,
                                       std::size_t columns, const dimension& size, std::size_t axis) {
@@ -64,11 +90,11 @@ constexpr void require_listed_indices(rule_context& check, const tensor_info& in
 /// the columns of `indices` are coordinates on that axis and the next ones.
 constexpr void require_indices(rule_context& check, const tensor_info& indices, array_view<dimension> sizes,
                                std::size_t first_axis, negative_indices negatives = negative_indices::wrap) {
-  for (std::size_t column = 0; column < sizes.size() && indices.has_rank() && !check.failed(); ++column) {
+  for (std::size_t column = 0; column < sizes.size() && !check.failed(); ++column) {
     const dimension& size = sizes[column];
     const site where{0, static_cast<int>(first_axis + column), error_kind::index};
     require_listed_indices(check, indices, column, sizes.size(), size, first_axis + column);
-    if (!indices.range.values.empty() || (indices.has_contents && negatives == negative_indices::refused)) {
+    if (!indices.range.is_data() || (indices.has_contents && negatives == negative_indices::refused)) {
       const extremes found = extremes_of(check, indices, sizes.size() == 1 ? any_column : column);
       dimension lowest = 0;
       if (negatives == negative_indices::wrap) lowest = -size;
@@ -79,10 +105,34 @@ constexpr void require_indices(rule_context& check, const tensor_info& indices, 
       if (!found.least.is_unknown()) {
         require_unless_empty(check, indices.dims, lowest, found.least, "the least index must be in range", where);
       }
+      const bool is_settled = found.is_complete || indices.has_contents || (found.is_known() && are_distances(indices));
+      if (!is_settled && !lie_within(check, indices, lowest, size - 1)) require_unknown_indices(check, size, where);
     }
-    if (indices.range.is_lost()) require_unknown_indices(check, size, where);
-    require_indexable(check, size, indices.dims, where);
+    if (indices.has_rank()) require_indexable(check, size, indices.dims, where);
   }
+}
+
+/// Requires that no element of an integer `divisor` is 0, where a result of `dims` has elements. Data is checked as the
+/// op runs.
+constexpr void require_divisor(rule_context& check, const tensor_info& divisor, const shape& dims) {
+  const char* const need = "the divisor must not be 0";
+  const site where{.argument = 1};
+  const auto require_nonzero = [&](const dimension& value) {
+    if (value.is_number() && value != 0) return;
+    if (bounds(value).lower >= 0) return require_unless_empty(check, dims, 1, value, need, where);
+    check.require(relation::not_equal, value, 0, need, where);
+  };
+  for (const element& value : divisor.elements) {
+    if (!value.as_dimension().is_unknown()) require_nonzero(value.as_dimension());
+  }
+  if (divisor.range.is_data() || divisor.has_contents) return;
+  const extremes found = extremes_of(check, divisor);
+  if (found.is_complete && !found.least.is_unknown() &&
+      (found.least == found.greatest || bounds(found.least).lower >= 0)) {
+    return require_nonzero(found.least);
+  }
+  if (lie_within(check, divisor, 1, int64_max) || lie_within(check, divisor, int64_min, -1)) return;
+  require_nonzero(dimension::unknown());
 }
 
 /// The position that each of `indices` means on an axis of `size`, as a formula of their own `positions`.

@@ -21,8 +21,8 @@ constexpr tensor_info take(rule_context& check, std::int64_t axis, const tensor_
   if (!input.has_rank()) return unranked_result(check, input.type);
   const std::size_t position = check.axis(axis, input.rank());
   if (check.failed()) return {};
-  if (!indices.has_rank()) return {input.type};
   require_indices(check, indices, {&input.dims[position], 1}, position, negatives);
+  if (!indices.has_rank()) return {input.type};
   tensor_info result{input.type, spliced(input.dims, position, position + 1, indices.dims)};
   if (passes_range(check, result, input)) {
     const shape positions = positions_in(result.dims);

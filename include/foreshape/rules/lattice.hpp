@@ -29,7 +29,10 @@ constexpr abstract join(rule_context& check, unequal_shapes shapes, array_view<a
 
 constexpr tensor_info merge(rule_context& check, const tensor_info& left, const tensor_info& right) {
   const dtype type = check.same_dtype(left.type, right.type);
-  return {type, check.merge(left.dims, right.dims, "the shapes must be equal", {.argument = 1})};
+  tensor_info result{type, check.merge(left.dims, right.dims, "the shapes must be equal", {.argument = 1})};
+  result.range.keep(left.range);
+  if (left.has_contents && is_derived(left)) result.range.lose();
+  return result;
 }
 
 constexpr abstract common_element(rule_context& check, array_view<abstract> items) {

@@ -25,14 +25,15 @@ constexpr shape labelled_samples(rule_context& check, const shape& scores, const
 /// Requires that labels which come from an `arange` name classes. The `ignored` one need not.
 constexpr void require_classes(rule_context& check, const tensor_info& labels, const dimension& classes,
                                const dimension& ignored) {
-  if (labels.range.values.empty() || check.failed()) return;
+  if (labels.range.is_data() || check.failed()) return;
   const extremes found = extremes_of(check, labels);
   if (check.proves(relation::not_equal, found.least, ignored) &&
       check.proves(relation::not_equal, found.greatest, ignored)) {
     return require_indices(check, labels, {&classes, 1}, 1, negative_indices::refused);
   }
+  const extremes limits = limits_of(check, labels);
   const bool are_classes =
-      check.proves(relation::at_most, 0, found.least) && check.proves(relation::at_most, found.greatest, classes - 1);
+      check.proves(relation::at_most, 0, limits.least) && check.proves(relation::at_most, limits.greatest, classes - 1);
   if (!are_classes) require_unknown_indices(check, classes, {1, -1, error_kind::index});
 }
 

@@ -24,18 +24,28 @@ constexpr dimension padded_size(rule_context& check, const dimension& size, cons
   return padded;
 }
 
-/// For a result that has `input` within it, if none of `amounts` crops. `filler` is what they add, if it is new.
+/// For a result that has `input` within it, if none of `amounts` crops. `filler` is what they add, unless
+/// they repeat its elements.
 constexpr void pad_range(const rule_context& check, tensor_info& result, const tensor_info& input,
-                         array_view<dimension> amounts, const dimension& filler) {
+                         array_view<dimension> amounts, const dimension& filler, bool repeats = false) {
   if (!passes_range(check, result, input) || !dtypes::integers.contains(input.type)) return;
   const rule_context filled = given_elements(check, result.dims);
   const bool keeps_all = filled.proves(relation::at_most, 1, input.dims.element_count());
-  extremes found;
+  extremes found{.is_complete = keeps_all};
+  if (keeps_all) found = extremes_of(check, input);
+  bool surely_fills = false;
+  bool may_fill = false;
   for (const dimension& amount : amounts) {
     if (!filled.proves(relation::at_most, 0, amount)) return;
-    if (filled.proves(relation::at_most, 1, amount)) found = {filler, filler};
+    surely_fills = surely_fills || filled.proves(relation::at_most, 1, amount);
+    may_fill = may_fill || amount != 0;
   }
-  if (keeps_all) found.take_in(filled, extremes_of(check, input));
+  if (surely_fills && !repeats) {
+    found.take_in(filled, filler);
+  } else if (may_fill && !repeats) {
+    found.is_complete = found.is_complete && filled.proves(relation::at_most, found.least, filler) &&
+                        filled.proves(relation::at_most, filler, found.greatest);
+  }
   state_extremes(result, found);
 }
 
@@ -92,7 +102,7 @@ constexpr tensor_info pad_with(rule_context& check, pad_mode mode, array_view<di
     require_paddable(check, mode, input.dims[axis], amounts[2 * pair], amounts[2 * pair + 1], on_axis(axis));
   }
   if (mode == pad_mode::reflect || mode == pad_mode::edge) require_padded_image(check, result.dims, pairs);
-  pad_range(check, result, input, amounts, filler);
+  pad_range(check, result, input, amounts, filler, mode != pad_mode::constant);
   return result;
 }
 

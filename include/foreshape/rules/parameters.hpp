@@ -72,6 +72,9 @@ constexpr abstract assign(rule_context& check, assigned_dtype wanted, const abst
     wrong_kind(check, "the value", "a tensor or a scalar", value);
   }
   check.dtype_in(source.type, dtypes::numbers | dtype::boolean, "the value");
+  if (target.range.is_binding() && dtypes::indices.contains(target.type)) {
+    check.fail(error_kind::type, "the variable's type holds its old elements; broaden its first value");
+  }
   if (wanted == assigned_dtype::same) check.same_dtype(target.type, source.type);
   const char* const need = "the value must have the shape of the variable";
   if (target.has_rank() && source.has_rank() && target.rank() + source.rank() == 1) {
@@ -100,6 +103,8 @@ constexpr tensor_info zeros(rule_context& check, const abstract& sizes, const ab
   if (!has_rank && !sizes.items().empty()) {
     check.at_most(0, dimension::unknown(), "a size cannot be negative", {.argument = 0});
   }
+  // It is state that `assign` overwrites, so its type must not say that it holds zeros.
+  result.range.lose(range_kind::filler);
   return result;
 }
 
@@ -107,6 +112,7 @@ constexpr abstract zeros_value(rule_context& check, const abstract& sizes, const
                                array_view<abstract> monads) {
   tensor_info result = zeros(check, sizes, type, monads);
   if (!check.possible(result.dims) || !result.dims.is_numeric()) return {};
+  result.range = {};
   result.has_contents = true;
   result.elements.push_back(element::integer(0));
   if (dtypes::floats.contains(result.type)) result.elements[0] = element::real(0);

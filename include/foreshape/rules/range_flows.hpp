@@ -1,6 +1,6 @@
 #pragma once
 
-// Element ranges through layout ops and arithmetic. Each function completes a `result` whose shape is set.
+// Element ranges through layout ops. Each function completes a `result` whose shape is set.
 
 #include <cstddef>
 #include <cstdint>
@@ -12,6 +12,7 @@ namespace foreshape::detail::rules {
 /// For a result that has each element of `input`, in any order.
 constexpr void keep_extremes(const rule_context& check, tensor_info& result, const tensor_info& input) {
   if (!passes_range(check, result, input)) return;
+  if (input.range.kind > range_kind::partial) return result.range.keep(input.range);
   const element formula = formula_of(input);
   if (!formula.is_unknown() && !has_positions(formula)) return state_formula(result, formula);
   if (dtypes::integers.contains(input.type)) state_extremes(result, extremes_of(check, input));
@@ -20,7 +21,7 @@ constexpr void keep_extremes(const rule_context& check, tensor_info& result, con
 /// For a result that has each element of `input`, and in its own column if the last dim is the same.
 constexpr void keep_columns(const rule_context& check, tensor_info& result, const tensor_info& input) {
   if (input.range.values.size() > 2 && result.rank() > 0 && result.dims.back() == input.dims.back()) {
-    result.range = {input.range.values, true};
+    result.range.keep(input.range);
   } else {
     keep_extremes(check, result, input);
   }
@@ -49,9 +50,10 @@ constexpr void slice_range(const rule_context& check, tensor_info& result, const
   sources[axis] = first + step * sources[axis];
   const dimension count = input.dims.element_count();
   if (move_formula(result, input, sources)) return;
-  if (!count.is_unknown() && count == result.dims.element_count()) return keep_extremes(check, result, input);
-  // The extremes may have been cut off. The range is then lost, which a lookup must not take for data.
-  if (!input.range.values.empty() && dtypes::integers.contains(input.type)) result.range.lose();
+  const bool keeps_all = !count.is_unknown() && count == result.dims.element_count();
+  if (keeps_all || input.range.kind == range_kind::filler) return keep_extremes(check, result, input);
+  // The extremes may have been cut off.
+  if (dtypes::integers.contains(input.type)) state_limits(result, limits_of(check, input));
 }
 
 /// Where each element of a tensor of `dims` comes from in one of `source` that is broadcast to it.
@@ -101,17 +103,19 @@ constexpr void join_ranges(const rule_context& check, tensor_info& result, array
   if (check.failed()) return;
   bool has_any = false;
   bool has_data = false;
+  bool has_number = false;
   bool varies = false;
   bool are_columns = axis + 1 == result.rank() && inputs.size() <= max_rank;
   for (const tensor_info* input : inputs) {
     has_any = has_any || passes_range(check, result, *input);
-    has_data = has_data || (!input->has_contents && input->range.values.empty());
+    has_data = has_data || (!input->has_contents && input->range.is_data());
+    has_number = has_number || input->range.is_binding();
     varies = varies || input->has_contents || input->range.varies();
     are_columns = are_columns && input->has_rank() && (input->rank() == axis || input->dims.back() == 1);
   }
   if (!has_any || !dtypes::integers.contains(result.type)) return;
   // Ids behind a start token are still data.
-  if (has_data && !varies && !are_columns) return;
+  if (has_data && !varies && !(are_columns && has_number)) return;
   const rule_context filled = given_elements(check, result.dims);
   extremes all;
   dynamic_array<const tensor_info*> perhaps_empty;
@@ -127,117 +131,13 @@ constexpr void join_ranges(const rule_context& check, tensor_info& result, array
   for (const tensor_info* input : perhaps_empty) {
     extremes more = all;
     more.take_in(filled, extremes_of(check, *input));
-    all = {replaced_unless_empty(all.least, more.least, input->dims[axis]),
-           replaced_unless_empty(all.greatest, more.greatest, input->dims[axis])};
+    extremes both{replaced_unless_empty(all.least, more.least, input->dims[axis]),
+                  replaced_unless_empty(all.greatest, more.greatest, input->dims[axis])};
+    both.is_complete = more.is_complete && (both.least != all.least || more.least == all.least) &&
+                       (both.greatest != all.greatest || more.greatest == all.greatest);
+    all = both;
   }
   if (!are_columns) state_extremes(result, all);
-}
-
-/// Whether each element of `left` meets each of `right` when they broadcast.
-constexpr bool vary_apart(const tensor_info& left, const tensor_info& right) {
-  const auto varies = [](const tensor_info& side, std::size_t from_end) {
-    const element formula = formula_of(side);
-    if (formula.is_unknown()) return side.dims[side.rank() - from_end] != 1;
-    return varies_along(formula, side.dims, side.rank() - from_end);
-  };
-  for (std::size_t from_end = 1; from_end <= left.rank() && from_end <= right.rank(); ++from_end) {
-    if (varies(left, from_end) && varies(right, from_end)) return false;
-  }
-  return true;
-}
-
-/// For an elementwise op of up to three `operands`. `apply` takes an array with an element of each.
-template <class Apply>
-constexpr void compute_range(const rule_context& check, tensor_info& result, array_view<const tensor_info*> operands,
-                             Apply apply) {
-  bool has_any = false;
-  for (const tensor_info* operand : operands) {
-    if (!operand->has_rank() || (!operand->has_contents && operand->range.values.empty())) return;
-    has_any = has_any || passes_range(check, result, *operand);
-  }
-  if (!has_any) return;
-  element values[3];
-  bool has_formulas = true;
-  for (std::size_t i = 0; i < operands.size(); ++i) {
-    values[i] = formula_of(*operands[i]);
-    if (has_positions(values[i])) {
-      values[i] = element_at(values[i], broadcast_sources(check, result.dims, operands[i]->dims));
-    }
-    has_formulas = has_formulas && !values[i].is_unknown();
-  }
-  result.range = {};
-  if (has_formulas) return state_formula(result, apply(values));
-
-  const tensor_info& last = *operands[operands.size() - 1];
-  if (operands.size() > 2 || !dtypes::integers.contains(result.type)) return;
-  if (operands.size() == 2 && !vary_apart(*operands[0], last)) return result.range.lose();
-  const rule_context filled = given_elements(check, result.dims);
-  const extremes left = extremes_of(check, *operands[0]);
-  const extremes right = extremes_of(check, last);
-  extremes found;
-  for (unsigned corner = 0; corner < 2 * operands.size(); ++corner) {
-    values[0] = element::integer(corner % 2 == 0 ? left.least : left.greatest);
-    values[1] = element::integer(corner < 2 ? right.least : right.greatest);
-    const dimension value = apply(values).as_dimension();
-    found.take_in(filled, {value, value});
-  }
-  state_extremes(result, found);
-}
-
-/// The remainders of consecutive integers turn along their axis, so its ends do not tell the extremes. A remainder
-/// that `truncates` differs from Python's below 0.
-constexpr void remainder_range(const rule_context& check, tensor_info& result, const tensor_info& dividend,
-                               const tensor_info& divisor, bool truncates = false) {
-  if (result.range.values.size() != 1 || has_positions(formula_of(divisor))) return;
-  const dimension modulus = formula_of(divisor).as_dimension();
-  for (std::size_t axis = 0; axis < dividend.rank(); ++axis) {
-    const dimension first = formula_of(dividend).as_dimension() - position_on(dividend.dims, axis);
-    if (has_positions(element::integer(first)) || (truncates && !check.proves(relation::at_most, 0, first)) ||
-        !check.proves(relation::at_most, 1, modulus)) {
-      continue;
-    }
-    result.range = {};
-    const dimension start = first % modulus;
-    const dimension end = start + dividend.dims[axis];
-    return state_extremes(result, {replaced_unless_empty(start, 0, max(end - modulus, 0)), min(end, modulus) - 1});
-  }
-}
-
-struct scan_order {
-  std::size_t axis = 0;
-  /// Whether each total leaves out its own element.
-  bool exclusive = false;
-  bool reverse = false;
-};
-
-/// Whether the running sums of `input` have a formula, as they do if one value fills it. Models count positions by
-/// summing a mask of ones.
-constexpr bool has_running_formula(const rule_context& check, const tensor_info& result, const tensor_info& input) {
-  return input.rank() > 0 && passes_range(check, result, input) && !has_positions(formula_of(input));
-}
-
-/// How many elements each running sum in a tensor of `dims` adds up, as a formula of its position.
-constexpr dimension summed_count(const shape& dims, scan_order order) {
-  dimension before = position_on(dims, order.axis);
-  if (order.reverse) before = dims[order.axis] - 1 - before;
-  return before + (order.exclusive ? 0 : 1);
-}
-
-/// `value` as an element of an index dtype, unless it may have wrapped around.
-constexpr element index_element(dtype type, const dimension& value) {
-  const std::int64_t ordinary = std::int64_t{1} << (bit_width(type) / 2);
-  if (!element_math::stays_within(value, element_math::range_of(type).upper, ordinary)) return {};
-  return element::integer(value);
-}
-
-/// For the arithmetic of indices, which is that of dims.
-constexpr void combine_ranges(const rule_context& check, operation applied, tensor_info& result,
-                              const tensor_info& left, const tensor_info& right) {
-  if (!dtypes::indices.contains(result.type)) return;
-  compute_range(check, result, {&left, &right}, [&](const element* values) {
-    return index_element(result.type, dim_algebra().apply(applied, values[0].as_dimension(), values[1].as_dimension()));
-  });
-  if (applied == operation::modulo) remainder_range(check, result, left, right);
 }
 
 }  // namespace foreshape::detail::rules

@@ -130,18 +130,28 @@ constexpr tensor_info running_sum(rule_context& check, std::int64_t axis, const 
     const dimension count = summed_count(x.dims, {axis_along(check, axis, x)});
     state_formula(result, index_element(result.type, formula_of(x).as_dimension() * count));
   }
+  if (result.type != dtype::i64 || result.range.is_stated) return result;
+  // The running count of a mask is a position, whatever data the mask came from.
+  const extremes limits = limits_of(check, x);
+  if (limits.least != 0 || limits.greatest != 1) return result;
+  result.range.lose();
+  if (x.rank() > 0) state_limits(result, {0, x.dims[axis_along(check, axis, x)]});
   return result;
 }
 
 constexpr tensor_info argsort(rule_context& check, std::int64_t axis, const tensor_info& x) {
   check.dtype_in(x.type, numbers_and_bool, "the input");
-  axis_along(check, axis, x);
-  return {dtype::i64, x.dims};
+  const std::size_t position = axis_along(check, axis, x);
+  tensor_info result{dtype::i64, x.dims};
+  // Every position occurs, whatever the data.
+  if (x.rank() > 0) state_extremes(result, {0, x.dims[position] - 1, !x.dims[position].is_unknown()});
+  return result;
 }
 
 constexpr dynamic_array<tensor_info> sort(rule_context& check, std::int64_t axis, const tensor_info& x) {
   dynamic_array<tensor_info> results(2, argsort(check, axis, x));
-  results[0].type = x.type;
+  results[0] = {x.type, x.dims};
+  keep_extremes(check, results[0], x);
   return results;
 }
 
@@ -155,6 +165,7 @@ constexpr dynamic_array<tensor_info> topk(rule_context& check, const dimension& 
   if (x.rank() > 0) {
     check.at_most(count, x.dims[position], "k must be at most the size of the axis", on_axis(position, 0));
     results[0].dims[position] = results[1].dims[position] = count;
+    if (count == x.dims[position] && !count.is_unknown()) state_extremes(results[1], {0, count - 1});
   } else if (x.has_rank()) {
     check.at_most(count, 1, "k must be at most the number of elements");
   }

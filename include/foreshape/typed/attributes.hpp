@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "foreshape/core/array.hpp"
+#include "foreshape/core/divisors.hpp"
 #include "foreshape/core/message.hpp"
 #include "foreshape/typed/extent.hpp"
 
@@ -43,6 +44,19 @@ constexpr dynamic_array<dimension> attribute_value(const dim_list<Dims...>&) {
   dims.reserve(sizeof...(Dims));
   (dims.push_back(borrow(Dims)), ...);
   return dims;
+}
+
+/// Requires that the dims of an attribute have values, even where the rule makes no use of them.
+template <class Attribute>
+constexpr void admit_attribute(rule_context&, const Attribute&) {}
+
+constexpr void admit_attribute(rule_context& check, const extent& given) {
+  if (given.formula[0] != '\0') require_divisors(check, borrow(given));
+}
+
+template <extent... Dims>
+constexpr void admit_attribute([[maybe_unused]] rule_context& check, const dim_list<Dims...>&) {
+  (admit_attribute(check, Dims), ...);
 }
 
 constexpr void append_listed(text& list, text_view item) {

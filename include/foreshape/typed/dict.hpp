@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "foreshape/abstract/keys.hpp"
+#include "foreshape/typed/detail/member_ranges.hpp"
 #include "foreshape/typed/scalar.hpp"
 #include "foreshape/typed/tuple.hpp"
 
@@ -107,6 +108,22 @@ struct dict<entry<Keys, Values>...> {
 };
 
 namespace detail {
+
+/// An entry is no abstract of its own: its key comes where a container would.
+template <class Key, class Value>
+struct tree_of<entry<Key, Value>> {
+  static constexpr node_tree tree = tree_over(member_trees<Value>::members, 1, tree_of<Key>::tree.nodes);
+};
+
+template <class... Entries>
+struct tree_of<dict<Entries...>> : member_trees<Entries...> {};
+
+template <class Whole, class... Keys, class... Values, std::size_t... Positions>
+struct opened<Whole, dict<entry<Keys, Values>...>, std::index_sequence<Positions...>> {
+  static constexpr const auto& nodes = nodes_in<dict<entry<Keys, Values>...>>;
+  using type =
+      dict<entry<Keys, typename part_at<Whole, Values, nodes.at[Positions] + tree_of<Keys>::tree.nodes>::member>...>;
+};
 
 template <const auto& Flat, std::size_t Node,
           class Positions = std::make_index_sequence<Flat.nodes[Node].items.count / 2>>

@@ -61,8 +61,8 @@ constexpr abstract expect_or_carry(rule_context& check, const abstract& actual, 
 
 namespace detail {
 namespace tags {
-struct expect : definition<"expect", rules::expect, redescribes> {};
-struct checked_expect : definition<"expect", rules::expect_or_carry, redescribes> {};
+struct expect : definition<"expect", rules::expect, redescribes, hands_on> {};
+struct checked_expect : definition<"expect", rules::expect_or_carry, redescribes, hands_on> {};
 }  // namespace tags
 
 /// It leaves no condition, so its result may be discarded.

@@ -19,7 +19,7 @@ constexpr abstract latest(rule_context&, const abstract& next, const abstract& /
 
 }  // namespace rules
 
-using iterate_op = basic_op<false, definition<"iterate", rules::latest>>;
+using iterate_op = basic_op<false, definition<"iterate", rules::latest, tags::hands_on>>;
 
 /// `next`, with the conditions of the state before it too. The layer may not have got them, or not used it.
 template <class State, class Next>

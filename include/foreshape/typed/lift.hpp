@@ -46,8 +46,8 @@ with_conditions<
     attach_conditions(std::index_sequence<Positions...>);
 
 template <class Plain, const auto& Flat, std::size_t... Positions>
-with_ranges<Plain,
-            range_value<Flat.ranges[Positions].node, extent_from(Flat.ranges[Positions].value, Flat.characters)>{}...>
+with_ranges<Plain, range_value<Flat.ranges[Positions].node, extent_from(Flat.ranges[Positions].value, Flat.characters),
+                               Flat.ranges[Positions].kind>{}...>
     attach_ranges(std::index_sequence<Positions...>);
 
 /// `Source::answer()` gives an `outcome<abstract>` in a constant expression.
@@ -100,22 +100,6 @@ struct lifted<Source, Plain, Flat, flat_status::needs_room> : lifted<Source, Pla
 /// As with conditions, a container holds the ranges of its members, so that equal containers have one plain type.
 template <class Plain, auto... Values>
 inline constexpr bool is_member<with_ranges<Plain, Values...>> = false;
-
-template <class Whole, std::size_t Position>
-struct item_source {
-  static constexpr outcome<abstract> answer() { return Whole::describe().items()[Position]; }
-};
-
-template <class T>
-struct sequence_items;
-
-template <class Plain, auto... Values>
-  requires requires { sequence_items<Plain>::length; }
-struct sequence_items<with_ranges<Plain, Values...>> {
-  static constexpr std::size_t length = sequence_items<Plain>::length;
-  template <std::size_t Position>
-  using at = typename lifted<item_source<with_ranges<Plain, Values...>, Position>>::type;
-};
 
 template <auto Make>
 struct function_source {

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "foreshape/rules/definition.hpp"
 #include "foreshape/typed/attributes.hpp"
 #include "foreshape/typed/carrier.hpp"
 #include "foreshape/typed/detail/call.hpp"
@@ -161,8 +162,13 @@ struct basic_op {
       if (operands.size() == 1 && operands[0].kind() >= abstract_kind::tuple) return whole::answer(operands, strict);
     }
     rule_context check(Tag::name.view(), {.strict = strict});
-    abstract described =
-        operands_of<sizeof...(Attributes), signature_t<Tag>>::template call<Tag::rule, Attributes...>(check, operands);
+    using parameters = operands_of<sizeof...(Attributes), signature_t<Tag>>;
+    abstract described = parameters::template call<Tag::rule, Attributes...>(check, operands);
+    if constexpr (!has_trait<Tag, tags::hands_on>) {
+      // Those that only lend their sizes give no elements.
+      const bool has_lenders = parameters::template takes_lenders<decltype(Attributes)...> && !operands.empty();
+      rules::result_origin({operands.begin(), has_lenders ? 1 : operands.size()}).complete(described);
+    }
     if (conclude(check, described, operands)) return described;
     suggest_checked(check, Tag::name.view(), operands);
     text attributes;

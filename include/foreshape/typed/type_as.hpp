@@ -11,7 +11,10 @@ namespace detail {
 namespace rules {
 
 constexpr tensor_info type_as(rule_context& check, const tensor_info& input, const tensor_info& other) {
-  return cast(check, other.type, input);
+  // `other` gives no element, so the result is data only if the input is.
+  abstract result(cast_with_limits(check, other.type, input));
+  result_origin({abstract(input)}).complete(result);
+  return result.info();
 }
 
 }  // namespace rules

@@ -16,7 +16,7 @@ constexpr abstract update(rule_context& check, const tensor_info& variable, cons
 
 }  // namespace rules
 
-using update_op = op<"update", rules::update>;
+using update_op = builtin_op<definition<"update", rules::update, tags::hands_on>>;
 
 /// Why a variable cannot take a value of another type.
 template <class Variable, class Value>
@@ -36,8 +36,9 @@ struct updated : lifted<refused_update<description_t<Variable>, description_t<Va
 
 /// With real data, the conditions are checked at once and need not be kept.
 template <class Variable, class Value>
-  requires __is_same
-(description_t<Variable>, description_t<Value>) struct updated<Variable, Value> {
+  requires(std::is_same_v<description_t<Variable>, description_t<Value>> ||
+           (has_ranges<Variable> && std::is_assignable_v<Variable&, Value>))
+struct updated<Variable, Value> {
   using type = Variable&;
 };
 

@@ -90,8 +90,11 @@ class op_with_dims<basic_op<IsStrict, Tag, Attributes...>> {
     }
     abstract described;
     if (admit(check, operands, {operand_parameter<Parameters>::kind...})) {
-      described = as_abstract(
-          Tag::rule(check, attributes..., operand_parameter<Parameters>::take(operands, Positions)...), operands);
+      (admit_attribute(check, Attributes), ...);
+      for (const dimension& size : supply.dims) require_divisors(check, size);
+      described =
+          as_abstract(Tag::rule(check, attributes..., operand_parameter<Parameters>::take(operands, Positions)...));
+      rules::result_origin(operands).complete(described);
     }
     if (conclude(check, described, operands)) return described;
     return explain(check.reason(), Tag::name.view(), supply.shown, operands);

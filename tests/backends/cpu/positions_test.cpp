@@ -25,6 +25,29 @@ TEST_CASE("positions that were counted from ones are checked on real data, throu
                     "the nearest size that works for T is 3");
 }
 
+TEST_CASE("a state that starts as zeros takes the results of later steps") {
+  const auto x = fs::attach(fs::tensor<fs::f32, fs::dim<"T">>{}, Eigen::VectorXf::Ones(2));
+  auto state = fs::zeros_like(x);
+  auto pair = fs::make_tuple(state, state);
+  for (int step = 0; step < 3; ++step) {
+    state = state + x;
+    state += x;
+    pair = fs::make_tuple(fs::get<1>(pair) + x, state + x);
+  }
+  const decltype(x) plain = state;
+  CHECK((plain.data()(1) == 6 ? state : x).data()(1) == 6);
+  CHECK(fs::get<0>(pair).data()(0) == 6);
+}
+
+TEST_CASE("a divisor of 0 is refused on real data") {
+  constexpr auto P = fs::dim<"P", 0>;
+  const auto cache = fs::attach(fs::tensor<fs::f32, P>{}, Eigen::VectorXf(0));
+  CHECK_THROWS_WITH(
+      fs::new_zeros<6 / P>(cache),
+      "ValueError: new_zeros<6/P{0..}>(f32[P{0..}]): new_zeros needs P{0..} >= 1, which is false for P = 0; "
+      "the nearest size that works for P is 1");
+}
+
 TEST_CASE("a dim beside an operator has its real size") {
   const auto ids = fs::attach(id_tensor{}, id_column(3, 1));
   auto [length] = fs::dims_of(ids);

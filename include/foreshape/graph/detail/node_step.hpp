@@ -6,6 +6,7 @@
 
 #include "foreshape/graph/detail/outputs.hpp"
 #include "foreshape/graph/detail/plumbing.hpp"
+#include "foreshape/rules/origin.hpp"
 
 namespace foreshape::detail {
 
@@ -28,6 +29,7 @@ class node_step final : private call_host {
     } else {
       refuse_unknown_op();
     }
+    complete_ranges();
     if (!visit.check.failed()) record_outputs(visit, frame_);
     visit.require_possible_outputs();
     if (!visit.check.failed()) record_layouts();
@@ -81,8 +83,7 @@ class node_step final : private call_host {
       }
     }
     if (!has_pending_) {
-      row.run(visit_->check, call, row);
-      return mark_unfollowed_indices();
+      return row.run(visit_->check, call, row);
     }
     // The rule runs for its dtypes alone. What it would refuse may look different once the input is there.
     rule_context trial(row.op);
@@ -92,17 +93,10 @@ class node_step final : private call_host {
     frame_.is_deferred = true;
   }
 
-  /// Integers that follow from sizes and constants alone must not pass for data where a rule did not work them out.
-  constexpr void mark_unfollowed_indices() {
-    for (const operand& input : frame_.operands) {
-      const bool is_omitted = input.described->kind() == abstract_kind::none;
-      if (!is_omitted && !input.tensor->has_contents && input.tensor->range.values.empty()) return;
-    }
-    for (abstract& result : frame_.results) {
-      tensor_info& given = parts_of(result).info;
-      const bool is_followed = given.has_contents || given.range.is_stated || !given.range.values.empty();
-      if (result.is_tensor() && !is_followed && dtypes::indices.contains(given.type)) given.range.lose();
-    }
+  constexpr void complete_ranges() {
+    rules::result_origin origin;
+    for (const operand& input : frame_.operands) origin.take_in(*input.described);
+    for (abstract& result : frame_.results) origin.complete(result);
   }
 
   constexpr void refuse_unknown_op() {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "foreshape/core/rule_context.hpp"
+#include "foreshape/core/divisors.hpp"
 #include "foreshape/graph/graph.hpp"
 
 namespace foreshape::detail {
@@ -12,6 +12,7 @@ class graph_pass;
 /// Refuses a shape that no tensor has, at any depth of `described`.
 constexpr void require_possible(rule_context& check, const abstract& described) {
   check.possible(described.info().dims);
+  require_divisors(check, described.info().dims);
   for (const abstract& item : described.items()) require_possible(check, item);
 }
 

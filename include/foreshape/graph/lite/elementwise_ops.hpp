@@ -69,6 +69,14 @@ constexpr void computed(rule_context& check, node_call& call) {
   call.give(moved(result));
 }
 
+template <auto Rule>
+constexpr void dividing(rule_context& check, node_call& call) {
+  Rule(check, call);
+  if (check.failed() || !dtypes::indices.contains(call.input(0).type) || call.input(1).type != call.input(0).type)
+    return;
+  rules::require_divisor(check, call.input(1), call.input(0).dims);
+}
+
 template <element_math::binary_function Apply>
 constexpr void compared(rule_context& check, node_call& call) {
   tensor_info result{dtype::boolean, broadcast_operands(check, call).dims};
@@ -206,11 +214,11 @@ inline constexpr builtin elementwise_ops[] = {
     {"Sub", direct<computed<element_math::subtract>>},
     {"MulFusion", direct<computed<element_math::multiply>>},
     {"Mul", direct<computed<element_math::multiply>>},
-    {"DivFusion", direct<computed<element_math::divide>>},
+    {"DivFusion", direct<dividing<computed<element_math::divide>>>},
     {"Maximum", direct<computed<element_math::maximum>>},
     {"Minimum", direct<computed<element_math::minimum>>},
-    {"FloorDiv", direct<computed<flows::floored_quotient>>},
-    {"FloorMod", direct<floored_remainders>},
+    {"FloorDiv", direct<dividing<computed<flows::floored_quotient>>>},
+    {"FloorMod", direct<dividing<floored_remainders>>},
     {"Equal", direct<compared<element_math::equal>>},
     {"NotEqual", direct<compared<element_math::unequal>>},
     {"Less", direct<compared<element_math::less>>},
@@ -220,7 +228,7 @@ inline constexpr builtin elementwise_ops[] = {
     {"Eltwise", direct<binary>},
     {"LogicalAnd", direct<binary>},
     {"LogicalOr", direct<binary>},
-    {"Mod", direct<binary>},
+    {"Mod", direct<dividing<binary>>},
     {"RealDiv", direct<binary>},
     {"SquaredDifference", direct<binary>},
     {"AddN", direct<add_all>},

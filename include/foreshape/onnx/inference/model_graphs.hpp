@@ -100,11 +100,8 @@ class graph_builder {
     for (stored_tensor& initializer : message.initializers) {
       // The contents move to the graph.
       tensor_info& stored = initializer.info;
-      abstract described(tensor_info{stored.type,
-                                     stored.dims,
-                                     std::exchange(stored.has_contents, false),
-                                     std::move(stored.elements),
-                                     {std::move(stored.range.values)}});
+      abstract described(tensor_info{stored.type, stored.dims, std::exchange(stored.has_contents, false),
+                                     std::move(stored.elements), std::move(stored.range)});
       const value_id known = built.find(initializer.name);
       if (known == value_id::absent) {
         built.parameter(initializer.name, std::move(described));

@@ -7,7 +7,7 @@
 #include "foreshape/abstract/tensor_info.hpp"
 #include "foreshape/rules/contents/element_math.hpp"
 #include "foreshape/rules/contents/limit.hpp"
-#include "foreshape/rules/range_flows.hpp"
+#include "foreshape/rules/range_arithmetic.hpp"
 
 namespace foreshape::detail::element_math {
 

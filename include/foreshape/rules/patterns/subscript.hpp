@@ -115,22 +115,24 @@ constexpr tensor_info index_tensor(const pattern_step& index, array_view<const t
 }
 
 /// The operands for the `@`s. An integer counts as a tensor of rank 0.
-constexpr dynamic_array<const tensor_info*> index_operands(rule_context& check, array_view<abstract> operands) {
-  dynamic_array<const tensor_info*> indices;
+constexpr dynamic_array<tensor_info> index_operands(rule_context& check, array_view<abstract> operands) {
+  dynamic_array<tensor_info> indices;
   for (const abstract& operand : operands) {
     const bool is_integer = operand.kind() == abstract_kind::scalar && dtypes::integers.contains(operand.info().type);
     if (!operand.is_tensor() && !is_integer) {
       check.fail(error_kind::type, "operand {} must be a tensor or an integer, not {}",
                  {indices.size() + 1, abbreviated(operand)});
     }
-    indices.push_back(&operand.info());
+    indices.push_back(as_elements(operand));
   }
   return indices;
 }
 
 constexpr tensor_info index(rule_context& check, text_view subscript, array_view<dimension> values,
                             const tensor_info& input, array_view<abstract> given) {
-  const dynamic_array<const tensor_info*> operands = index_operands(check, given);
+  const dynamic_array<tensor_info> elements = index_operands(check, given);
+  dynamic_array<const tensor_info*> operands;
+  for (const tensor_info& next : elements) operands.push_back(&next);
   pattern_plan plan;
   if (!subscript_planner(check, input, operands).run(subscript, values, plan)) return {input.type};
   tensor_info sliced = apply_steps(check, plan, input);

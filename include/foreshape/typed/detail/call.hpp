@@ -11,8 +11,10 @@
 
 #include "foreshape/abstract/abstract.hpp"
 #include "foreshape/abstract/notation.hpp"
+#include "foreshape/core/divisors.hpp"
 #include "foreshape/core/rule_context.hpp"
 #include "foreshape/rules/definition.hpp"
+#include "foreshape/rules/origin.hpp"
 #include "foreshape/typed/attributes.hpp"
 
 namespace foreshape::detail {
@@ -136,6 +138,8 @@ constexpr bool admit(rule_context& check, array_view<abstract> operands, array_v
       return check.fail(error_kind::type, "operand {} must be a tensor, not {}", {i, to_string(operand)});
     }
     if (!parts_of(operand).conditions.empty()) check.adopt(parts_of(operand).conditions);
+    require_divisors(check, operand.info().dims);
+    if (operand.kind() == abstract_kind::scalar) require_divisors(check, operand.scalar_value().numerator());
   }
   return !check.failed();
 }
@@ -164,39 +168,19 @@ constexpr array_view<abstract> without_lenders(rule_context& check, array_view<a
   return {operands.begin(), 1};
 }
 
-/// Whether some of the operands have a range, and no other is data, but for masks. A variable number counts as data
-/// only beside tensors that one number fills.
-constexpr bool come_from_ranges(array_view<abstract> operands) {
-  bool has_range = false;
-  bool varies = false;
-  bool has_variable = false;
-  for (const abstract& operand : operands) {
-    const tensor_info& info = operand.info();
-    has_variable = has_variable || (operand.kind() == abstract_kind::scalar && !info.has_contents);
-    if (!operand.is_tensor() || info.has_contents || info.type == dtype::boolean) continue;
-    if (info.range.values.empty()) return false;
-    has_range = true;
-    varies = varies || info.range.varies();
-  }
-  return varies || (has_range && !has_variable);
-}
-
-constexpr abstract as_abstract(abstract&& given, array_view<abstract> = {}) {
+constexpr abstract as_abstract(abstract&& given) {
   return moved(given);
 }
 
-/// Indices that a rule makes of ranges alone, without saying how, must not pass for data.
-constexpr abstract as_abstract(tensor_info&& given, array_view<abstract> operands = {}) {
-  if (!given.range.is_stated && dtypes::indices.contains(given.type) && come_from_ranges(operands)) given.range.lose();
-  given.range.drop_unless_stated();
+constexpr abstract as_abstract(tensor_info&& given) {
   return abstract(moved(given));
 }
 
-constexpr abstract as_abstract(dynamic_array<tensor_info>&& given, array_view<abstract> operands = {}) {
+constexpr abstract as_abstract(dynamic_array<tensor_info>&& given) {
   dynamic_array<abstract> items;
   items.reserve(given.size());
   for (tensor_info& item : given) {
-    items.push_back(as_abstract(moved(item), operands));
+    items.push_back(abstract(moved(item)));
   }
   return abstract::tuple_of(moved(items));
 }
@@ -216,9 +200,9 @@ struct operand_list<std::index_sequence<Positions...>, Operands...> {
     if constexpr (takes_lenders<decltype(Attributes)...>) operands = without_lenders(check, operands);
     if constexpr (sizeof...(Operands) == 1) operands = spread(check, operands, operand_parameter<Operands>::kind...);
     if (!admit(check, operands, {operand_parameter<Operands>::kind...})) return {};
+    (admit_attribute(check, Attributes), ...);
     return as_abstract(
-        Rule(check, attribute_value(Attributes)..., operand_parameter<Operands>::take(operands, Positions)...),
-        operands);
+        Rule(check, attribute_value(Attributes)..., operand_parameter<Operands>::take(operands, Positions)...));
   }
 };
 
@@ -249,6 +233,7 @@ constexpr bool is_simplified(const rule_context& check, const dimension& size, a
 
 /// Simplifies the shapes in a rule's result by the conditions, and refuses those that no tensor has.
 constexpr void settle_shapes(rule_context& check, abstract_parts& described, array_view<abstract> operands) {
+  require_divisors(check, described.info.dims);
   if (!check.conditions().empty()) {
     for (dimension& size : described.info.dims) {
       if (size.is_symbolic() && !is_simplified(check, size, operands)) size = check.simplify(size);

@@ -40,6 +40,9 @@ struct native<Named> {
   using type = typename Named::unnamed_dict;
 };
 
+template <named_dict Named>
+struct tree_of<Named> : tree_of<typename Named::unnamed_dict> {};
+
 template <const auto& Plan, class Keys, class Values, std::size_t... Positions>
 dict<entry<item_t<Plan.entries[Positions].key, Keys>, item_t<Plan.entries[Positions].value, Values>>...> planned_dict(
     std::index_sequence<Positions...>);

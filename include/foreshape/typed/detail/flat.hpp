@@ -57,6 +57,7 @@ struct flat_condition {
 struct flat_range_value {
   std::size_t node;
   flat_dim value;
+  range_kind kind;
 };
 
 struct flat_sizes {
@@ -160,16 +161,17 @@ struct flat_writer {
     return is_filled(source.info) ? 1 : source.info.elements.size();
   }
 
-  /// A type holds only the range of indices, and only if it has room for the formulas.
-  constexpr void write_range(const tensor_info& info) {
-    const dynamic_array<element>& values = info.range.values;
-    if (!dtypes::indices.contains(info.type)) return;
-    for (const element& value : values) {
-      const dimension& size = value.numerator();
-      if (size.is_symbolic() && dim_access::formula(size).size() > max_typed_formula_size) return;
+  /// Where a type has no room for a formula, it says only that the elements are no data.
+  constexpr void write_range(element_range range) {
+    bool fits = true;
+    for (const element& value : range.values) {
+      const dimension size = value.as_dimension();
+      fits = fits && (size.is_symbolic() ? dim_access::formula(size).size() <= max_typed_formula_size
+                                         : value.is_unknown() || size.is_number());
     }
-    for (const element& value : values) {
-      ranges[slot(used.ranges++, room.ranges)] = {nodes_seen, write_dim(value.as_dimension())};
+    if (!fits) range.lose();
+    for (const element& value : range.values) {
+      ranges[slot(used.ranges++, room.ranges)] = {nodes_seen, write_dim(value.as_dimension()), range.kind};
     }
   }
 
@@ -195,7 +197,7 @@ struct flat_writer {
     for (std::size_t i = 0; i < element_count; ++i) {
       elements[slot(used.elements++, room.elements)] = write_element(info.elements[i]);
     }
-    if (!info.range.values.empty()) write_range(info);
+    if (!info.range.values.empty()) write_range(info.range);
     ++nodes_seen;
     for (std::size_t i = 0; i < items.count; ++i) {
       write_node(parts_of(source.items[i]), items.first + i);

@@ -29,11 +29,15 @@ struct plain_operand {
 template <class T>
 inline constexpr plain_operand plain_operand_of{};
 
+/// Whether a dim divides by more than numbers. The general call requires that such a divisor is not 0.
+template <extent Size>
+inline constexpr bool has_divisor = next_divisor(Size.formula) < text_view(Size.formula).size();
+
 /// Not rank 0: g++ 12 cannot view a shape that was never written to, if it is in an array.
 template <class Dtype, extent... Dims>
   requires(sizeof...(Dims) >= 1 && sizeof...(Dims) <= max_plain_rank)
 inline constexpr plain_operand plain_operand_of<tensor<Dtype, Dims...>>{
-    true, ((Dims.formula[0] != '\0') || ...), dtype_of<Dtype>, sizeof...(Dims), {&Dims...}};
+    !(has_divisor<Dims> || ...), ((Dims.formula[0] != '\0') || ...), dtype_of<Dtype>, sizeof...(Dims), {&Dims...}};
 
 /// The result, with each dim as its number or as a run of `characters`. A `rank` above the limit means "no answer".
 struct plain_answer {
@@ -95,6 +99,7 @@ constexpr void answer_plainly(plain_answer& answer, const rule_context& check, c
     for (std::size_t i = 0; i < size; ++i) {
       const char next = answer.characters[used++] = source[i];
       if (next != '/' && next != ',') continue;
+      if (next == '/' && (source[i + 1] < '0' || source[i + 1] > '9')) return;
       may_simplify = true;
       (next == '/' ? answer.has_quotient : answer.has_choice) = true;
     }
@@ -123,6 +128,7 @@ constexpr plain_answer call_plainly(operand_list<std::index_sequence<Positions..
     tensor_info described[Count];
     if (describe_plainly(operands, described)) {
       rule_context check(name, {.strict = strict, .deferred = &answer.asked});
+      (admit_attribute(check, Attributes), ...);
       answer_plainly(answer, check,
                      Rule(check, attribute_value(Attributes)...,
                           operand_parameter<Parameters>::take_plain({described, Count}, Positions)...),

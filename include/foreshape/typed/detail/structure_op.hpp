@@ -9,6 +9,7 @@
 #include <type_traits>
 
 #include "foreshape/rules/positions.hpp"
+#include "foreshape/typed/detail/member_ranges.hpp"
 #include "foreshape/typed/op.hpp"
 #include "foreshape/typed/scalar.hpp"
 #include "foreshape/typed/tuple.hpp"
@@ -115,45 +116,15 @@ struct adapted_answer<Op, void, Operands...> {
   using type = answer_t<Op, Operands...>;
 };
 
-template <class T>
-inline constexpr bool may_hold_indices = true;
-
-template <class Dtype, extent... Dims>
-inline constexpr bool may_hold_indices<tensor<Dtype, Dims...>> = dtypes::indices.contains(dtype_of<Dtype>);
-
-/// Only the ordinary rule keeps ranges, and it takes seconds on more members than this.
-inline constexpr std::size_t max_ranged_members = 128;
-
-constexpr std::size_t total_of(std::initializer_list<std::size_t> counts) {
-  std::size_t total = 0;
-  for (const std::size_t count : counts) total += count;
-  return total;
-}
-
-/// How many members that are not containers there are at every depth, a dict's keys included.
-template <class T>
-inline constexpr std::size_t nested_size = 1;
-
-template <template <class...> class Container, class... Members>
-inline constexpr std::size_t nested_size<Container<Members...>> = total_of({nested_size<Members>...});
-
-template <class Named>
-  requires(!__is_same(Named, typename Named::unnamed_dict))
-inline constexpr std::size_t nested_size<Named> = nested_size<typename Named::unnamed_dict>;
-
-/// `Plain` is the pack rule's answer for the plain types of the operands. `type` is void where it would drop a range.
-template <class Plain, class... Operands>
-struct unless_ranged {
-  using type = Plain;
-};
-
-template <class Plain, class... Operands>
-  requires(!all_true<!has_ranges<Operands>...> && may_hold_indices<Plain>)
-struct unless_ranged<Plain, Operands...>
-    : std::conditional<nested_size<pack<plain_t<Operands>...>> <= max_ranged_members, void, Plain> {};
+/// The pack rule's answer for operands without their conditions.
+template <class Tag, class... Operands>
+struct pack_answer : pack_rule<Tag, plain_t<Operands>...> {};
 
 template <class Tag, class... Operands>
-using pack_answer = unless_ranged<typename pack_rule<Tag, plain_t<Operands>...>::type, Operands...>;
+  requires(!all_true<!has_ranges<Operands>...>)
+struct pack_answer<Tag, Operands...>
+    : closed<typename pack_rule<Tag, plain_t<Operands>...>::type,
+             typename pack_rule<Tag, typename opened_operand<Operands>::type...>::type> {};
 
 template <class Op, class Tag, class Direct, class... Operands>
 struct structure_answer {

@@ -40,8 +40,9 @@ template <bool IsStrict, fixed_text Signature, class Function>
 class signed_function {
   using call_op =
       basic_op<IsStrict, definition<"signature", rules::signature_call, tags::redescribes>, in_quotes<Signature>>;
-  using result_op = basic_op<IsStrict, definition<"signature_result", rules::signature_result, tags::redescribes>,
-                             in_quotes<Signature>>;
+  using result_op =
+      basic_op<IsStrict, definition<"signature_result", rules::signature_result, tags::redescribes, tags::hands_on>,
+               in_quotes<Signature>>;
 
   template <class... Operands>
   using returned = std::remove_cvref_t<std::invoke_result_t<const Function&, const Operands&...>>;
