@@ -46,7 +46,7 @@ TEST_CASE("a signature solves its formulas") {
   CHECK(call("f32[3*d] -> f32[d]", {"f32[D]"}) == "f32[D/3] if D % 3 == 0");
   CHECK(call("f32[p+t], f32[t] -> f32[p]", {"f32[P+T]", "f32[T]"}) == "f32[P]");
   CHECK(call("f32[p+t], f32[t] -> f32[p]", {"f32[2]", "f32[3]"}) ==
-        "ValueError: operand 0 must be f32[p+t], where t is 3, but on axis 0, -1 < 0");
+        "ValueError: operand 0 must be f32[p+t], where p cannot be negative, but on axis 0, -1 < 0");
   CHECK(call("f32[h*d], f32[h] -> f32[d]", {"f32[8*H]", "f32[H]"}) == "f32[8]");
   CHECK(call("f32[h*w] -> f32[h]", {"f32[6]"}) == "f32[?] if 6 == ?");
 }
@@ -70,7 +70,7 @@ TEST_CASE("a signature does not guess at what is unknown") {
   CHECK(call("f32[n,n] -> f32[]", {"f32[?,?]"}) == "f32[] if ? == ?");
   CHECK(call("f32[n,n] -> f32[n]", {"f32[?,3]"}) == "f32[3] if ? == 3");
   CHECK(call("f32[*s] -> i64[*s]", {"f32[*]"}) == "i64[*]");
-  CHECK(call("f32[a,2] -> f32[a,4]", {"f32[*]"}) == "f32[?,4] if the shape of unknown rank fits");
+  CHECK(call("f32[a,2] -> f32[a,4]", {"f32[*]"}) == "f32[?,4] if the shape of unknown rank fits rank 2");
   CHECK(call("f32[n] -> f32[k], i64[k]", {"f32[4]"}, 7) == "(f32[_7{0..}], i64[_7{0..}])");
 }
 

@@ -4,59 +4,28 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <string>
 
 #include "foreshape/data/attached.hpp"
 
 namespace foreshape::detail {
 
-/// Whether some dim is more than a number or a name. Only then is the code that solves equations compiled.
-constexpr bool has_formula(const abstract& described) {
-  for (const dimension& size : described.info().dims) {
-    if (size.is_symbolic() && !is_name(size)) return true;
-  }
-  for (const abstract& item : described.items()) {
-    if (has_formula(item)) return true;
-  }
-  return false;
-}
-
-template <class Leaf>
-using leaf_has_formula = mp11::mp_bool<has_formula(Leaf::describe())>;
-
-/// A tensor that has no formula, as plain data.
-struct plain_pattern {
-  dtype type = dtype::unknown;
-  bool has_rank = false;
-  array_view<plain_dim> dims;
-};
-
-// The array has a spare item, since it may not be empty.
-template <extent... Dims>
-inline constexpr plain_dim plain_dims[] = {{lone_name<Dims>, Dims.formula[0] == '\0' ? Dims.number : -1}..., {}};
-
-template <class Tensor>
-inline constexpr plain_pattern plain_pattern_of{leaf_dtype<Tensor>, false, {}};
-
-template <class Dtype, extent... Dims>
-inline constexpr plain_pattern plain_pattern_of<tensor<Dtype, Dims...>>{
-    dtype_of<Dtype>, true, {plain_dims<Dims...>, sizeof...(Dims)}};
-
+/// It allocates only for a refusal, and for a formula that must wait for the names of a later tensor.
 class data_matcher {
  public:
   /// Takes the size of a name from `given`, if it is bound there.
   void start_from(const bindings& given, const name_token& name) {
-    const outcome<std::int64_t> size = given.try_get(dim_of(name));
-    if (size) (void)solver_.names.agree(name_key(name.spelling), size.value());
+    const name_key key(name.spelling);
+    std::int64_t size = 0;
+    if (names_bound_in(given).find(key, size)) (void)solver_.names.agree(key, size);
   }
 
   template <class Tensor, class Sizes>
   void match(text_view path, dtype type, const Sizes& sizes) {
-    if constexpr (leaf_has_formula<Tensor>::value) {
-      match_formulas(path, &Tensor::describe, type, listed(sizes));
-    } else {
-      match_plain(path, plain_pattern_of<Tensor>, type, listed(sizes));
-    }
+    const name_table::state before = solver_.names.current_state();
+    if (type == leaf_dtype<Tensor> && matches_plainly(solver_.names, Tensor{}, sizes)) [[likely]]
+      return;
+    solver_.names.restore(before);
+    match_fully(path, Tensor{}, type, sizes);
   }
 
   /// Notes a fault of the entry at `path`, which is empty for the whole.
@@ -67,74 +36,82 @@ class data_matcher {
     sentences_ += sentence;
   }
 
+  /// Tries again the formulas that had to wait.
   void solve_formulas() {
-    rule_context check(size_solver::matching);
-    solver_.settle(check);
-    if (check.failed()) report("", check.reason().kind, check.reason().message);
+    if (!solver_.open.empty()) [[unlikely]]
+      solve_waiting();
   }
 
   /// -1 while nothing has told it.
-  std::int64_t size_so_far(const name_token& name) {
-    std::int64_t size = 0;
-    return solver_.names.find(name_key(name.spelling), size) ? size : -1;
+  [[nodiscard]] std::int64_t size_so_far(const name_token& name) const {
+    const name_key key(name.spelling);
+    std::int64_t size = key.is_short() ? solver_.names.glance(key.digest) : -1;
+    if (size < 0) solver_.names.find(key, size);
+    return size;
   }
 
   std::int64_t size_of(const name_token& name) {
-    std::int64_t size = 0;
-    if (!solver_.names.find(name_key(name.spelling), size)) {
-      if (faults_ == 0) {
-        report("", error_kind::key,
-               format_message("the data does not tell the size of {}; pass bindings that have it", {name.spelling}));
-      }
-    } else if (size < name.lower || size > name.upper) {
-      report("", error_kind::value, format_message("{} cannot be {}", {name.whole, size}));
-    }
+    const std::int64_t size = size_so_far(name);
+    if (size < name.lower || size > name.upper) [[unlikely]]
+      report_size(name, size);
     return size;
   }
 
   /// Throws if anything was reported.
   void conclude(text_view heading) const {
-    if (faults_ != 0) throw_error({kind_, text(heading) + sentences_});
+    if (faults_ != 0) [[unlikely]]
+      refuse(heading);
   }
 
  private:
-  [[gnu::noinline]] static dynamic_array<std::int64_t> listed(const auto& sizes) {
-    dynamic_array<std::int64_t> all;
-    for (const auto size : sizes) all.push_back(static_cast<std::int64_t>(size));
-    return all;
+  template <class Dtype, extent... Dims>
+  [[gnu::noinline]] void match_fully(text_view path, tensor<Dtype, Dims...>, dtype type, const auto& sizes) {
+    // The array has a spare item, since it may not be empty.
+    dim_equation equations[] = {{borrow(Dims), 0}..., {}};
+    std::size_t rank = 0;
+    for (const auto size : sizes) {
+      if (rank < sizeof...(Dims)) equations[rank].given = static_cast<std::int64_t>(size);
+      ++rank;
+    }
+    solve(path, dtype_of<Dtype>, type, equations, sizeof...(Dims), rank);
   }
 
-  static void match_dtype(rule_context& check, dtype wanted, dtype type) {
+  template <class Dtype>
+  void match_fully(text_view path, unranked<Dtype>, dtype type, const auto&) {
+    solve(path, dtype_of<Dtype>, type, nullptr, 0, 0);
+  }
+
+  [[gnu::noinline]] void solve(text_view path, dtype wanted, dtype type, dim_equation* equations, std::size_t count,
+                               std::size_t rank) {
+    const name_table::state before = solver_.names.current_state();
+    const std::size_t waiting = solver_.open.size();
+    rule_context check(size_solver::matching);
     if (type == dtype::unknown && wanted != type) {
       check.fail(error_kind::type, "the dtype must be {}, but the real elements have no known dtype", {wanted});
     }
-    size_solver::match_dtype(check, wanted, type);
-  }
-
-  [[gnu::noinline]] void match_plain(text_view path, const plain_pattern& pattern, dtype type,
-                                     array_view<std::int64_t> sizes) {
-    const name_table::state before = solver_.names.current_state();
-    rule_context check(size_solver::matching);
-    match_dtype(check, pattern.type, type);
-    if (pattern.has_rank) solver_.match_plain_shape(check, pattern.dims, sizes);
+    for (std::size_t axis = 0; axis < count; ++axis) equations[axis].where.axis = static_cast<int>(axis);
+    if (size_solver::match_frame(check, wanted, type, count, rank)) solver_.match_sizes(check, equations, count);
     if (!check.failed()) return;
     solver_.names.restore(before);
+    while (solver_.open.size() > waiting) solver_.open.pop_back();
     report(path, check.reason().kind, check.reason().message);
   }
 
-  [[gnu::noinline]] void match_formulas(text_view path, describer describe, dtype type,
-                                        array_view<std::int64_t> sizes) {
-    const abstract pattern = describe();
+  [[gnu::cold, gnu::noinline]] void solve_waiting() {
     rule_context check(size_solver::matching);
-    match_dtype(check, pattern.info().type, type);
-    size_solver attempt = solver_;
-    attempt.match_tensor(check, pattern.info(), sizes, type);
-    for (const condition& equation : attempt.open) {
-      if (!equation.left.is_number() || equation.left == equation.right) continue;
-      size_solver::refuse_size(check, equation.left.number(), equation.right.number(), equation.where.axis);
-    }
-    if (check.failed()) return report(path, check.reason().kind, check.reason().message);
-    solver_ = moved(attempt);
+    solver_.match_waiting(check);
+    if (check.failed()) report("", check.reason().kind, check.reason().message);
+  }
+
+  [[gnu::cold, gnu::noinline]] void report_size(const name_token& name, std::int64_t size) {
+    if (size >= 0) return report("", error_kind::value, format_message("{} cannot be {}", {name.whole, size}));
+    if (faults_ != 0) return;
+    report("", error_kind::key,
+           format_message("the data does not tell the size of {}; pass bindings that have it", {name.spelling}));
+  }
+
+  [[noreturn, gnu::cold, gnu::noinline]] void refuse(text_view heading) const {
+    throw_error({kind_, text(heading) + sentences_});
   }
 
   size_solver solver_;

@@ -53,7 +53,7 @@ constexpr abstract call_declared(rule_context& check, const declaration& functio
   }
   const text result = to_string(function.result());
   lines.push_back({line_kind::output, "", result});
-  return model_call(check, "declared", lines, name_ranges::left_to_caller).run(tensors.given);
+  return call_model(check, {.name = "declared", .lines = lines, .leaves_ranges = true}, tensors.given);
 }
 
 }  // namespace rules

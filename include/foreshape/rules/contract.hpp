@@ -30,6 +30,8 @@ struct contract_line {
 struct contract {
   text_view name;
   array_view<contract_line> lines;
+  /// Whether the caller checks that each size is within the bounds of its name.
+  bool leaves_ranges = false;
 };
 
 /// Part of the stored format. In the order of `relation`.

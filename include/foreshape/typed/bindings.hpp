@@ -38,9 +38,15 @@ constexpr void match_real(size_solver& solver, rule_context& check, const abstra
 
 constexpr void match_found_tensor(size_solver& solver, rule_context& check, const tensor_info& pattern,
                                   const tensor_info& found) {
-  dynamic_array<std::int64_t> sizes;
-  for (const dimension& size : found.dims) sizes.push_back(size.number());
-  solver.match_tensor(check, pattern, sizes, found.type);
+  if (!size_solver::match_frame(check, pattern.type, found.type, (pattern.has_rank() ? pattern : found).rank(),
+                                found.rank()))
+    return;
+  dynamic_array<dim_equation> equations;
+  for (std::size_t axis = 0; axis < found.rank(); ++axis) {
+    equations.push_back({dimension::unknown(), found.dims[axis], {.axis = static_cast<int>(axis)}});
+    if (pattern.has_rank()) equations.back().wanted = pattern.dims[axis];
+  }
+  solver.match_sizes(check, equations.begin(), equations.size());
 }
 
 template <real_tensor Real>
@@ -197,6 +203,11 @@ class bindings {
 
   /// The conditions, and the sizes matched against a formula, that still wait for a name. One about `?` waits for ever.
   [[nodiscard]] constexpr const condition_list& open_conditions() const { return solver_.open; }
+
+  /// The bound names, for the library's own use.
+  [[nodiscard]] friend constexpr const detail::name_table& names_bound_in(const bindings& sizes) {
+    return sizes.solver_.names;
+  }
 
  private:
   [[gnu::noinline]] constexpr std::int64_t evaluate(const extent& size) const {

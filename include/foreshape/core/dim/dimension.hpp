@@ -168,6 +168,8 @@ struct dim_access {
 
   static constexpr dimension from_canonical(text canonical) { return dimension::owning(moved(canonical)); }
 
+  static constexpr bool is_borrowed(const dimension& value) { return value.form_ == dimension::form::borrowed; }
+
   /// `value`, with text of its own if that was borrowed.
   static constexpr dimension lasting(const dimension& value) {
     if (value.form_ != dimension::form::borrowed) return value;

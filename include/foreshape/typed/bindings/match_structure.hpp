@@ -94,7 +94,8 @@ class structure_matcher {
       return inner_.fail(error_kind::value, "{} is not known to be {}; pass bindings to give it that value",
                          {pattern, real});
     }
-    solver_.match_size(inner_, pattern, size.value, axis);
+    dim_equation asked{pattern, size.value, {.axis = axis}};
+    solver_.match_sizes(inner_, &asked, 1);
     solver_.settle(inner_);
     return !inner_.failed();
   }

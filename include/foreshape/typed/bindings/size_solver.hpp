@@ -1,7 +1,7 @@
 #pragma once
 
-// What `bindings` does with real sizes: bind names, solve formulas for them, and check each condition as soon as its
-// names are bound.
+// What `bindings` and `attach` do with real sizes: bind names, and check each condition as soon as its names are bound.
+// Only conditions and refusals allocate, and only conditions bring the arithmetic of formulas into a program.
 
 #include <cstddef>
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include "foreshape/abstract/tensor_info.hpp"
 #include "foreshape/core/rule_context.hpp"
 #include "foreshape/core/working_sizes.hpp"
+#include "foreshape/rules/name_solver.hpp"
 #include "foreshape/typed/bindings/name_table.hpp"
 
 namespace foreshape::detail {
@@ -37,8 +38,7 @@ struct evaluation_algebra {
 /// Puts in the names that are bound, but for `spared`, and leaves the others.
 class partial_evaluation : public dim_algebra {
  public:
-  constexpr explicit partial_evaluation(const name_table& names, text_view spared = {})
-      : names_(names), spared_(spared) {}
+  constexpr explicit partial_evaluation(const name_table& names, text_view spared) : names_(names), spared_(spared) {}
 
   constexpr dimension name(const name_token& token) override {
     std::int64_t bound = 0;
@@ -49,12 +49,6 @@ class partial_evaluation : public dim_algebra {
  private:
   const name_table& names_;
   text_view spared_;
-};
-
-/// A dim that is no formula: a name if it has a spelling, and else a number, or -1 for `?`.
-struct plain_dim {
-  name_token name;
-  std::int64_t number = -1;
 };
 
 /// Refusals go to a `rule_context`. After one, the owner puts the solver back as it was.
@@ -73,49 +67,35 @@ class size_solver {
     return fold_formula(dim_access::formula(size), algebra);
   }
 
-  /// Matches one dim, or the length of a sequence. `settle` must follow.
-  constexpr void match_size(rule_context& check, const dimension& pattern, std::int64_t size, int axis = -1) {
-    if (!is_real_size(check, size)) return;
-    if (is_name(pattern)) {
-      bind(check, token_of(pattern), size, axis);
-    } else if (!pattern.is_unknown()) {
-      keep({relation::equal, pattern, size, text(matching), {.axis = axis}});
+  /// Matches dims against real sizes. A formula whose names cannot be found yet waits in `open`.
+  constexpr void match_sizes(rule_context& check, dim_equation* equations, std::size_t count) {
+    for (std::size_t i = 0; i < count; ++i) {
+      const std::int64_t size = equations[i].given.number();
+      if (size < 0) check.fail(error_kind::value, "a real size cannot be negative, as {} is", {size});
     }
+    real_names found{*this, check};
+    if (!check.failed()) solve_names(found, equations, count);
   }
 
-  /// Matches a tensor; `dtype::unknown` matches any dtype. `settle` must follow.
-  constexpr void match_tensor(rule_context& check, const tensor_info& pattern, array_view<std::int64_t> sizes,
-                              dtype type) {
-    match_dtype(check, pattern.type, type);
-    if (pattern.has_rank()) match_rank(check, pattern.rank(), sizes.size());
-    for (std::size_t axis = 0; axis < sizes.size() && !check.failed(); ++axis) {
-      dimension wanted = dimension::unknown();
-      if (pattern.has_rank()) wanted = pattern.dims[axis];
-      match_size(check, wanted, sizes[axis], static_cast<int>(axis));
+  /// Requires the dtype and the rank of a tensor. `dtype::unknown` matches any dtype.
+  static constexpr bool match_frame(rule_context& check, dtype wanted, dtype type, std::size_t wanted_rank,
+                                    std::size_t rank) {
+    if (type != wanted && type != dtype::unknown && wanted != dtype::unknown) {
+      check.fail(error_kind::type, "the dtype must be {}, not {}", {wanted, type});
     }
+    if (rank != wanted_rank) check.fail(error_kind::value, "the rank must be {}, not {}", {wanted_rank, rank});
+    return !check.failed();
   }
 
-  /// Matches a shape that has no formula. It needs no `settle`, and so brings no arithmetic of formulas into a program.
-  constexpr void match_plain_shape(rule_context& check, array_view<plain_dim> pattern, array_view<std::int64_t> sizes) {
-    match_rank(check, pattern.size(), sizes.size());
-    for (std::size_t i = 0; i < sizes.size() && !check.failed() && is_real_size(check, sizes[i]); ++i) {
-      const int axis = static_cast<int>(i);
-      if (!pattern[i].name.spelling.empty()) {
-        bind(check, pattern[i].name, sizes[i], axis);
-      } else if (pattern[i].number >= 0 && pattern[i].number != sizes[i]) {
-        refuse_size(check, pattern[i].number, sizes[i], axis);
-      }
+  /// Tries the formulas that wait again, since more names may be bound.
+  constexpr void match_waiting(rule_context& check) {
+    dynamic_array<dim_equation> equations;
+    for (std::size_t i = open.size(); i-- > 0;) {
+      if (open[i].op != matching) continue;
+      equations.insert(0, {open[i].left, open[i].right, open[i].where});
+      open.erase(i);
     }
-  }
-
-  /// `dtype::unknown` matches any dtype.
-  static constexpr void match_dtype(rule_context& check, dtype wanted, dtype type) {
-    if (type == wanted || type == dtype::unknown || wanted == dtype::unknown) return;
-    check.fail(error_kind::type, "the dtype must be {}, not {}", {wanted, type});
-  }
-
-  static constexpr bool refuse_size(rule_context& check, std::int64_t wanted, std::int64_t size, int axis) {
-    return check.fail(error_kind::value, "{}the size must be {}, not {}", {on_axis(axis), wanted, size});
+    match_sizes(check, equations.begin(), equations.size());
   }
 
   /// Adds a condition to check. `settle` must follow.
@@ -126,42 +106,69 @@ class size_solver {
     open.push_back(waiting);
   }
 
-  /// Checks all that can be checked, again after each name that an equation gives.
+  /// Checks all that can be checked.
   constexpr void settle(rule_context& check) {
+    match_waiting(check);
     condition_list met;
     for (std::size_t i = 0; i < open.size() && !check.failed();) {
-      const std::size_t bound_before = names.size();
       if (is_settled(check, open[i], met)) {
         met.push_back(moved(open[i]));
         open.erase(i);
       } else {
-        i = names.size() == bound_before ? i + 1 : 0;
+        ++i;
       }
     }
   }
 
  private:
+  /// The `Names` of `solve_names`.
+  struct real_names {
+    size_solver& solver;
+    rule_context& context;
+
+    [[nodiscard]] constexpr dimension name(const name_token& token) const {
+      std::int64_t size = 0;
+      if (solver.names.find(name_key(token.spelling), size)) return size;
+      return dimension::unknown();
+    }
+
+    static constexpr dimension apply(operation applied, const dimension& left, const dimension& right) {
+      if (left.is_number() && right.is_number()) return numeric_result(applied, left, right);
+      return dimension::unknown();
+    }
+
+    static constexpr bool is_nonzero(const dimension& size) { return size != 0; }
+
+    constexpr void bind(const name_token& token, const dimension& size, const dim_equation& source) {
+      is_in_range(context, token, size.number(), source.where.axis);
+      solver.names.add(name_key(token.spelling), size.number(), dim_access::is_borrowed(source.wanted));
+    }
+
+    constexpr void check(const dim_equation& asked) { solver.check_equation(context, asked); }
+  };
+
   static constexpr text on_axis(int axis) {
     if (axis < 0) return {};
     return format_message("on axis {}, ", {axis});
   }
 
-  static constexpr void match_rank(rule_context& check, std::size_t wanted, std::size_t rank) {
-    if (rank != wanted) check.fail(error_kind::value, "the rank must be {}, not {}", {wanted, rank});
-  }
-
-  static constexpr bool is_real_size(rule_context& check, std::int64_t size) {
-    return size >= 0 || check.fail(error_kind::value, "a real size cannot be negative, as {} is", {size});
-  }
-
-  constexpr void bind(rule_context& check, const name_token& token, std::int64_t size, int axis) {
-    const name_key key(token.spelling);
-    std::int64_t bound = size;
-    const bool is_bound = names.find(key, bound);
-    if (bound != size) {
-      check.fail(error_kind::value, "{}{} is {} already, not {}", {on_axis(axis), token.spelling, bound, size});
-    } else if (is_in_range(check, token, size, axis) && !is_bound) {
-      names.add(key, size, false);
+  constexpr void check_equation(rule_context& check, const dim_equation& asked) {
+    if (asked.wanted.is_unknown()) return;
+    const checked_number wanted = evaluate(asked.wanted);
+    if (wanted.fault == dim_fault::too_complex)
+      return keep({relation::equal, asked.wanted, asked.given, text(matching), asked.where});
+    const std::int64_t size = asked.given.number();
+    if (wanted.fault == dim_fault::none && wanted.value == size) return;
+    const text place = on_axis(asked.where.axis);
+    const text values = bound_names(check, asked.wanted);
+    if (asked.wanted.is_number()) {
+      check.fail(error_kind::value, "{}the size must be {}, not {}", {place, wanted.value, size});
+    } else if (is_name(asked.wanted)) {
+      check.fail(error_kind::value, "{}{} is {} already, not {}",
+                 {place, token_of(asked.wanted).spelling, wanted.value, size});
+    } else {
+      check.fail(error_kind::value, "{}{} cannot be {}{}",
+                 {place, dim_access::formula(asked.wanted), size, asked.gave_a_name ? text_view() : values.view()});
     }
   }
 
@@ -176,9 +183,9 @@ class size_solver {
                        is_low ? token.lower : token.upper, name_of(token), name_of(token)});
   }
 
-  /// " for B = 2, T = 7", for the bound names of a condition. One outside its range refuses the match.
-  constexpr text bound_names(rule_context& check, const condition& waiting) const {
-    const dynamic_array<name_token> tokens = collected_names(waiting.left, waiting.right);
+  /// " for B = 2, T = 7", for the bound names of two dims. One outside its range refuses the match.
+  constexpr text bound_names(rule_context& check, const dimension& first, const dimension& second = 0) const {
+    const dynamic_array<name_token> tokens = collected_names(first, second);
     text listed;
     for (const name_token& token : tokens) {
       std::int64_t bound = 0;
@@ -212,31 +219,14 @@ class size_solver {
 
   constexpr bool is_settled(rule_context& check, const condition& waiting, const condition_list& met) {
     if (waiting.is_opaque()) return false;
-    const bool is_equation = waiting.op == matching;
     const checked_number left = evaluate(waiting.left);
     const checked_number right = evaluate(waiting.right);
-    if (left.fault == dim_fault::too_complex || right.fault == dim_fault::too_complex) {
-      if (!is_equation || may_be_solved(check, waiting)) return false;
-    } else if (left.fault == dim_fault::none && right.fault == dim_fault::none &&
-               waiting.holds(left.value, right.value)) {
+    if (left.fault == dim_fault::too_complex || right.fault == dim_fault::too_complex) return false;
+    if (left.fault == dim_fault::none && right.fault == dim_fault::none && waiting.holds(left.value, right.value))
       return true;
-    }
-    const text values = bound_names(check, waiting);
-    if (!is_equation) {
-      return check.fail(waiting.where.kind, "{} needs {}, which is false{}{}",
-                        {waiting.op, to_string(waiting), values, nearest_sizes(waiting, met)});
-    }
-    if (waiting.left.is_number()) return refuse_size(check, left.value, right.value, waiting.where.axis);
-    return check.fail(error_kind::value, "{}{} cannot be {}{}",
-                      {on_axis(waiting.where.axis), waiting.left, waiting.right, values});
-  }
-
-  /// Binds the name that an equation leaves one value for. False if no values satisfy it.
-  constexpr bool may_be_solved(rule_context& check, const condition& equation) {
-    const claim rest = normal_form({relation::equal, partial_evaluation(names).rewrite(equation.left), equation.right});
-    if (!is_name(rest.left) || !rest.right.is_number()) return reasoner({}).decide(rest) != verdict::refuted;
-    bind(check, token_of(rest.left), rest.right.number(), equation.where.axis);
-    return true;
+    const text values = bound_names(check, waiting.left, waiting.right);
+    return check.fail(waiting.where.kind, "{} needs {}, which is false{}{}",
+                      {waiting.op, to_string(waiting), values, nearest_sizes(waiting, met)});
   }
 };
 

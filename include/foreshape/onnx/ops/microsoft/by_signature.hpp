@@ -21,7 +21,7 @@ struct given_size {
 /// pattern are free.
 inline void match(op_call& call, text_view shapes, std::initializer_list<given_size> sizes = {}) {
   signature_patterns patterns = read_signature(shapes).value();
-  rules::pattern_match names(call.check);
+  rules::signature_match names(call.check);
   for (const given_size& given : sizes) {
     tensor_pattern named;
     named.source = text(given.name);
