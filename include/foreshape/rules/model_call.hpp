@@ -14,21 +14,44 @@ namespace foreshape::detail::rules {
 
 class model_call final : public pattern_match {
  public:
-  constexpr model_call(rule_context& context, const contract& model)
-      : pattern_match(context), model_(model.name), lines_(model.lines), leaves_ranges_(model.leaves_ranges) {}
+  constexpr model_call(rule_context& context, const contract& model) : pattern_match(context), model_(model) {}
 
   constexpr abstract run(array_view<abstract> operands) {
     take_operands(operands);
-    for (const contract_line& line : lines_) {
-      if (line.kind == line_kind::condition) check_condition(line);
+    if (model_.spends == effort::full) {
+      for (const contract_line& line : model_.lines) {
+        if (line.kind == line_kind::condition) check_condition(line);
+      }
+    } else {
+      check_screened_conditions();
     }
     if (check_.failed()) return {};
     return outputs();
   }
 
+  /// Decides those conditions on some lines that need no reasoning, as all do where the caller gives numbers.
+  constexpr screened_lines screen(array_view<abstract> operands, screened_lines lines) {
+    take_operands(operands);
+    thrifty_algebra algebra(*this);
+    for (std::size_t i = 0; i < lines.count && !check_.failed(); ++i) {
+      const contract_line& line = model_.lines[lines.first + i];
+      if (line.kind != line_kind::condition) continue;
+      const condition asked = read_condition(check_, line, algebra);
+      const bool is_decided = asked.left.is_number() && asked.right.is_number();
+      if (check_.failed() || (is_decided && !asked.holds(asked.left.number(), asked.right.number()))) {
+        lines.fail |= std::uint64_t{1} << i;
+      } else if (is_decided || is_evident({}, asked.demands, asked.left, asked.right) ||
+                 (asked.demands == relation::at_most &&
+                  bounds(algebra.apply(operation::subtract, asked.right, asked.left)).lower >= 0)) {
+        lines.hold |= std::uint64_t{1} << i;
+      }
+    }
+    return lines;
+  }
+
  private:
   constexpr void take_operands(array_view<abstract> operands) {
-    for (const contract_line& line : lines_) {
+    for (const contract_line& line : model_.lines) {
       if (line.is_input()) inputs_.push_back(&line);
     }
     if (inputs_.size() != operands.size()) return refuse_count(operands.size());
@@ -66,7 +89,8 @@ class model_call final : public pattern_match {
 
   constexpr void take_operand(const contract_line& line, int argument, const abstract& operand) {
     const abstract wanted = read_description(check_, line);
-    if (!wanted.is_tensor() || (line.kind == line_kind::optional_input && operand.kind() == abstract_kind::none)) return;
+    if (!wanted.is_tensor() || (line.kind == line_kind::optional_input && operand.kind() == abstract_kind::none))
+      return;
     if (line.kind != line_kind::input && is_sequence(operand.kind())) {
       for (const abstract& item : operand.items()) take(wanted.info(), item, argument);
     } else if (line.kind == line_kind::sequence_input) {
@@ -89,42 +113,78 @@ class model_call final : public pattern_match {
 
   /// The model's formulas were simplified for the range of each name, and say nothing outside it.
   constexpr void require_range(const name_token& token, const dimension& size, site where) override {
-    if (leaves_ranges_) return;
+    if (model_.leaves_ranges) return;
     const interval known = bounds(size);
     for (const bool is_lower : {true, false}) {
       if (is_lower ? token.lower == 0 || known.lower >= token.lower : known.upper <= token.upper) continue;
       const text wider = format_message("{}={}..", {name_of(token), is_lower ? 0 : token.lower});
       condition asked{relation::at_most, size, token.upper,
-                      format_message("{} (unless imported with --dim {})", {model_, wider}), where};
+                      format_message("{} (unless imported with --dim {})", {model_.name, wider}), where};
       if (is_lower) {
         asked.left = token.lower;
         asked.right = size;
       }
       require(asked, format_message("{} of input {} is assumed to be at {} {} (to allow other sizes, import the model "
                                     "with --dim {} or, in CMake, DIMS {})",
-                                    {token.spelling, quoted_name(input_at(where.argument).name), is_lower ? "least" : "most",
-                                     is_lower ? token.lower : token.upper, wider, wider}));
+                                    {token.spelling, quoted_name(input_at(where.argument).name),
+                                     is_lower ? "least" : "most", is_lower ? token.lower : token.upper, wider, wider}));
     }
+  }
+
+  constexpr void check_screened_conditions() {
+    condition_budget budget;
+    const contract_line* skipped = nullptr;
+    for (const screened_lines& lines : model_.screened) {
+      for (std::size_t i = 0; i < lines.count; ++i) {
+        const contract_line& line = model_.lines[lines.first + i];
+        if (line.kind != line_kind::condition || (lines.hold >> i & 1) != 0) continue;
+        if ((lines.fail >> i & 1) != 0) {
+          thrifty_algebra algebra(*this);
+          return refuse(line, read_condition(check_, line, algebra));
+        }
+        if (budget.affords(line)) {
+          check_condition(line);
+        } else if (skipped == nullptr) {
+          skipped = &line;
+        }
+      }
+    }
+    if (skipped != nullptr) require(unexamined(*skipped, model_.name), "");
   }
 
   constexpr void check_condition(const contract_line& line) {
     if (check_.failed()) return;
-    const condition stored = read_condition(check_, model_, line);
-    condition asked = stored;
-    asked.left = rewrite(stored.left);
-    asked.right = rewrite(stored.right);
+    condition asked = read_condition(check_, line, *this);
     if (is_evident(check_.conditions(), asked.demands, asked.left, asked.right)) return;
     if (asked.left.is_number() && asked.right.is_number()) {
-      if (asked.holds(asked.left.number(), asked.right.number())) return;
-      check_.fail(
-          asked.where.kind, "{}, but {}{}",
-          {need_for(line, stored), describe_breach(asked.demands, asked.left, asked.right), nearest_sizes(stored)});
+      if (!asked.holds(asked.left.number(), asked.right.number())) refuse(line, asked);
     } else if (!check_.proves(asked.demands, asked.left, asked.right)) {
-      require(asked, need_for(line, stored));
+      asked.op = origin_of(line, model_.name);
+      require(asked, need_for(line));
     }
   }
 
-  constexpr text need_for(const contract_line& line, const condition& stored) {
+  constexpr void refuse(const contract_line& line, const condition& broken) {
+    text sentence =
+        format_message("{}, but {}", {need_for(line), describe_breach(broken.demands, broken.left, broken.right)});
+    if (model_.spends == effort::full) sentence += nearest_sizes(as_stored(line));
+    check_.fail(error_kind::value, "{}", {sentence});
+  }
+
+  constexpr condition as_stored(const contract_line& line) {
+    dim_algebra as_written;
+    return read_condition(check_, line, as_written);
+  }
+
+  constexpr text need_for(const contract_line& line) {
+    if (model_.spends != effort::full && !condition_budget().affords(line)) {
+      // The stored text is canonical, if perhaps for an earlier release, so its names can be read as it stands.
+      const dimension left = dim_access::borrowing(line.description.data(), line.description.size());
+      const dimension right = dim_access::borrowing(line.right.data(), line.right.size());
+      return format_message("node {} needs other sizes{}",
+                            {quoted_name(line.name), values_of(collected_names(left, right))});
+    }
+    const condition stored = as_stored(line);
     return format_message("node {} needs {}{}", {quoted_name(line.name), to_string(stored),
                                                  values_of(collected_names(stored.left, stored.right))});
   }
@@ -134,8 +194,8 @@ class model_call final : public pattern_match {
     const dynamic_array<name_token> tokens = collected_names(broken.left, broken.right);
     if (tokens.size() != 1 || !name(tokens[0]).is_number()) return {};
     condition_list stored;
-    for (const contract_line& line : lines_) {
-      if (line.kind == line_kind::condition) stored.push_back(read_condition(check_, model_, line));
+    for (const contract_line& line : model_.lines) {
+      if (line.kind == line_kind::condition) stored.push_back(as_stored(line));
     }
     const size_set sizes = working_sizes(stored, dim_of(tokens[0]));
     return describe_nearest(sizes, tokens[0].spelling, name(tokens[0]).number());
@@ -157,13 +217,18 @@ class model_call final : public pattern_match {
     dynamic_array<abstract> entries;
     entries.reserve(2 * output_count());
     text_view previous;
-    for (const contract_line& line : lines_) {
+    for (const contract_line& line : model_.lines) {
       if (line.kind != line_kind::output) continue;
       const std::size_t at = entries.size();
       entries.resize(at + 2);
       entries[at] = abstract::string_of(line.name);
       if (at > 0 && line.description == previous) {
         entries[at + 1] = entries[at - 1];
+      } else if (model_.spends != effort::full && line.size() > longest_plain_output) {
+        // The caller's dims go in at once, since spelling the stored formula anew may take all the steps.
+        thrifty_algebra algebra(*this);
+        entries[at + 1] = read_description(
+            check_, line, model_.spends == effort::short_formulas ? static_cast<dim_algebra*>(&algebra) : this);
       } else {
         entries[at + 1] = read_description(check_, line);
         substitute(parts_of(entries[at + 1]));
@@ -176,7 +241,7 @@ class model_call final : public pattern_match {
 
   [[nodiscard]] constexpr std::size_t output_count() const {
     std::size_t count = 0;
-    for (const contract_line& line : lines_) {
+    for (const contract_line& line : model_.lines) {
       if (line.kind == line_kind::output) ++count;
     }
     return count;
@@ -201,10 +266,8 @@ class model_call final : public pattern_match {
     return replaced;
   }
 
-  text_view model_;
-  array_view<contract_line> lines_;
+  contract model_;
   dynamic_array<const contract_line*> inputs_;
-  bool leaves_ranges_;
 };
 
 constexpr abstract call_model(rule_context& check, const contract& model, array_view<abstract> operands) {

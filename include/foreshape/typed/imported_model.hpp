@@ -8,8 +8,8 @@
 
 #include <cstddef>
 
-#include "foreshape/rules/model_call.hpp"
 #include "foreshape/typed/buffer_sizes.hpp"
+#include "foreshape/typed/detail/contract_call.hpp"
 #include "foreshape/typed/dict.hpp"
 #include "foreshape/typed/op.hpp"
 
@@ -22,31 +22,31 @@ struct literal : text_view {
   constexpr literal(const char (&characters)[Size]) : text_view(characters, Size - 1) {}
 };
 
-/// The attribute that hands a stored contract to the rule.
-template <fixed_text Name, class Stored>
-struct contract_of {
-  constexpr operator contract() const {
-    return {Name.view(), {Stored::lines, sizeof(Stored::lines) / sizeof(contract_line)}};
-  }
-};
-
 constexpr void forget_long_formula(dimension& size) {
   if (size.is_symbolic() && dim_access::formula(size).size() > max_typed_formula_size) size = dimension::unknown();
 }
 
 /// The inputs or the outputs as a dict in the model's own names, with its conditions.
-constexpr outcome<abstract> describe_side(const contract& model, bool wants_inputs) {
+constexpr outcome<abstract> describe_side(const contract& model, bool wants_inputs, effort spends) {
   rule_context check(model.name);
   abstract side = of_kind(abstract_kind::dict);
   dynamic_array<abstract>& entries = parts_of(side).items;
   entries.reserve(2 * model.lines.size());
   contract_line previous{line_kind::condition, "", ""};
+  dim_algebra as_written;
+  thrifty_algebra thrifty(as_written);
+  condition_budget budget;
+  bool has_skipped = false;
   for (const contract_line& line : model.lines) {
-    if (line.kind == line_kind::condition) {
-      condition stored = read_condition(check, model.name, line);
+    if (line.kind == line_kind::condition && (spends == effort::full || budget.affords(line))) {
+      condition stored = read_condition(check, line, as_written);
+      stored.op = origin_of(line, model.name);
       forget_long_formula(stored.left);
       forget_long_formula(stored.right);
       check.adopt({&stored, 1});
+    } else if (line.kind == line_kind::condition && !has_skipped) {
+      has_skipped = true;
+      check.adopt({unexamined(line, model.name)});
     }
     if (wants_inputs ? !line.is_input() : line.kind != line_kind::output) continue;
     const std::size_t at = entries.size();
@@ -56,7 +56,8 @@ constexpr outcome<abstract> describe_side(const contract& model, bool wants_inpu
     if (line.kind == previous.kind && line.description == previous.description) {
       value = entries[at - 1];
     } else if (line.kind != line_kind::optional_input) {
-      value = read_description(check, line);
+      const bool is_spared = spends == effort::short_formulas && line.size() > longest_plain_output;
+      value = read_description(check, line, is_spared ? &thrifty : nullptr);
       for (dimension& size : parts_of(value).info.dims) {
         forget_long_formula(size);
       }
@@ -71,7 +72,10 @@ constexpr outcome<abstract> describe_side(const contract& model, bool wants_inpu
 
 template <class Contract, bool WantsInputs>
 struct side_source {
-  static constexpr outcome<abstract> answer() { return describe_side(Contract{}, WantsInputs); }
+  static constexpr outcome<abstract> answer() { return describe_side(Contract{}, WantsInputs, Contract::first_effort); }
+  static constexpr outcome<abstract> answer_past_limit() {
+    return describe_side(Contract{}, WantsInputs, effort::short_formulas);
+  }
 };
 
 }  // namespace detail

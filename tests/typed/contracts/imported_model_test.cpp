@@ -167,7 +167,7 @@ TEST_CASE("A formula too long for a type still gives numbers, and a damaged head
   static_assert(long_formula(tensor<f32, 1, 2>{}) == tensor<f32, 81>{});
   static_assert(fs::get<"y">(long_formula.outputs()) == tensor<f32, fs::unknown>{});
   CHECK(called(fs::imported_model<"damaged", damaged_contract>{}, "f32[2]")
-            .starts_with(R"(ValueError: the generated header is damaged at "y")"));
+            .starts_with(R"(ValueError: the generated header cannot be used at "y")"));
 }
 
 }  // namespace

@@ -28,7 +28,9 @@ constexpr bool fits_dtype(dtype type, bool is_negative, std::uint64_t size) {
 /// Reads tokens. The first problem is kept, and ends the input.
 class notation_scanner {
  public:
-  constexpr explicit notation_scanner(text_view source) : source_(source.data()), size_(source.size()) {}
+  /// Dims are read through `algebra`, if there is one.
+  constexpr explicit notation_scanner(text_view source, dim_algebra* algebra = nullptr)
+      : source_(source.data()), size_(source.size()), algebra_(algebra) {}
 
   /// How far reading has got, or where the problem is.
   [[nodiscard]] constexpr std::size_t position() const { return position_; }
@@ -95,8 +97,8 @@ class notation_scanner {
 
   constexpr dimension read_dim() {
     peek();
-    dim_algebra algebra;
-    formula_reader<dim_algebra> reader({source_, size_}, algebra, position_);
+    dim_algebra as_written;
+    formula_reader<dim_algebra> reader({source_, size_}, algebra_ != nullptr ? *algebra_ : as_written, position_);
     dimension result = reader.read_sum();
     if (reader.failed()) fail_at(reader.position(), reader.problem());
     if (result.is_unknown()) {
@@ -269,6 +271,7 @@ class notation_scanner {
 
   const char* source_;
   std::size_t size_;
+  dim_algebra* algebra_;
   std::size_t position_ = 0;
   refusal problem_;
 };
