@@ -8,8 +8,10 @@
 #include <vector>
 
 #include "foreshape/backends/cpu.hpp"
+#include "foreshape/safetensors.hpp"
 #include "support/catch.hpp"
 #include "support/rule_checks.hpp"
+#include "support/scratch_folder.hpp"
 
 namespace {
 
@@ -48,11 +50,15 @@ TEST_CASE("cast of a container computes, and keeps the sizes of its names") {
   CHECK(static_cast<float>(sequence.data()[1].data()[0]) == 260);
 }
 
-TEST_CASE("A named dict inside another has its keys in the dotted names") {
+TEST_CASE("Named dicts are attached, cast, saved and loaded under their dotted names") {
   struct inner : fs::dict<field<"weight", tensor<f32, 1>>> {};
-  const std::map<std::string, std::vector<float>> state{{"net.0.weight", {3}}};
-  const auto held = fs::attach(fs::dict<field<"net", fs::tuple<inner>>>{}, state);
-  CHECK(get<"weight">(get<0>(get<"net">(fs::cast<fs::f64>(held)))).data().data()[0] == 3);
+  using outer = fs::dict<field<"net", fs::tuple<inner>>>;
+  const auto weights = fs::attach(outer{}, std::map<std::string, std::vector<float>>{{"net.0.weight", {257}}});
+  const support::scratch_folder folder;
+  fs::safetensors::save(fs::cast<bf16>(weights), folder / "model.safetensors");
+  CHECK(fs::safetensors::read(folder / "").at("net.0.weight").type == fs::dtype::bf16);
+  const auto loaded = fs::safetensors::load<fs::cpu_backend>(outer{}, folder / "");
+  CHECK(get<"weight">(get<0>(get<"net">(loaded))).data().data()[0] == 256);
 }
 
 }  // namespace

@@ -36,18 +36,9 @@ TEST_CASE("A weight whose other dim would fit may be the wrong one, and so is no
             .ends_with("4 != 5; as [in, out], operand 1 takes 5 features and gives 4"));
 }
 
-TEST_CASE("checked is offered only for two names that come from one operand each") {
-  const auto offers = [](auto op, fs::array_view<fs::abstract> operands) {
-    const std::string said = op.answer(operands, true).error().message;
-    CHECK(said.find("are not known to be equal") != std::string::npos);
-    return said.find("checked(") != std::string::npos;
-  };
-  using fs::parse;
-  CHECK(offers(fs::add, {parse("f32[B,N]"), parse("f32[B,M]")}));
-  CHECK_FALSE(offers(fs::add, {parse("f32[B,T,8]"), parse("f32[B,8]")}));
-  CHECK_FALSE(offers(fs::add, {parse("f32[T,T]"), parse("f32[T,P+T]")}));
-  CHECK_FALSE(offers(fs::add, {parse("f32[B,T]"), parse("f32[8]")}));
-  CHECK_FALSE(offers(fs::concat<0>, {parse("f32[2,N]"), parse("f32[2,N]"), parse("f32[2,M]")}));
+TEST_CASE("A wrong axis is not offered checked") {
+  const std::string said = fs::concat<0>.answer({fs::parse("f32[8,P]"), fs::parse("f32[8,T]")}, true).error().message;
+  CHECK(said.ends_with("P and T are not known to be equal"));
 }
 
 TEST_CASE("A missing key names the nearest") {

@@ -60,14 +60,10 @@ class rule_context {
     return false;
   }
 
-  /// Adds the likely cause to a refusal, in place of the advice to use `checked`, which would hide that mistake.
+  /// Adds the likely cause to a refusal.
   constexpr void hint(text_view pattern, std::initializer_list<message_part> parts = {}) {
     reason_.message += "; " + detail::format_message(pattern, parts);
-    unequal_ = {};
   }
-
-  /// The two dims for which a strict call was refused, if that was the cause. For the library's own use.
-  friend constexpr array_view<dimension> unequal_dims(const rule_context& check) { return check.unequal_; }
 
   /// Proves that `left` and `right` are in the relation, refuses the call, or records a condition.
   constexpr bool require(relation demands, const dimension& left, const dimension& right, const char* need,
@@ -314,7 +310,7 @@ class rule_context {
 
     const condition open{reduced.demands, reduced.left, reduced.right, asked.op, asked.where};
     if (options_.strict && is_new && !open.is_opaque() && equates(open.demands)) {
-      unequal_ = {asked.left, asked.right};
+      // It does not offer `checked`: a wrong axis or mask looks just the same, and would only fail later.
       return refuse(asked, need,
                     detail::format_message("{} and {} are not known to be equal", {asked.left, asked.right}));
     }
@@ -382,7 +378,6 @@ class rule_context {
   condition_list own_conditions_;
   condition_list added_;
   refusal reason_;
-  dynamic_array<dimension> unequal_;
   dynamic_array<shape>* macs_ = nullptr;
   std::int64_t fresh_names_ = 0;
   int restatements_left_ = 16;       // two equations could restate each other for ever

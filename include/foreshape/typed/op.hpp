@@ -170,7 +170,6 @@ struct basic_op {
       rules::result_origin({operands.begin(), has_lenders ? 1 : operands.size()}).complete(described);
     }
     if (conclude(check, described, operands)) return described;
-    suggest_checked(check, Tag::name.view(), operands);
     text attributes;
     (append_attribute(attributes, Attributes), ...);
     return explain(check.reason(), Tag::name.view(), attributes, operands);

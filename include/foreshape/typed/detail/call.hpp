@@ -254,24 +254,6 @@ constexpr bool conclude(rule_context& check, abstract& described, array_view<abs
   return !check.failed();
 }
 
-/// Two names that come from one operand each may be two words for one size. Any other clash is more likely a wrong
-/// axis, mask or operand, which `checked` would only put off until run time.
-constexpr void suggest_checked(rule_context& check, text_view op, array_view<abstract> operands) {
-  const array_view<dimension> names = unequal_dims(check);
-  if (names.empty() || !is_name(names[0]) || !is_name(names[1])) return;
-  int owners[2] = {};
-  for (const abstract& operand : operands) {
-    bool has[2] = {};
-    for (const dimension& size : operand.info().dims) {
-      for (const std::size_t i : {0U, 1U}) has[i] = has[i] || shares_a_name(dim_access::formula(names[i]), size);
-    }
-    if (has[0] && has[1]) return;
-    for (const std::size_t i : {0U, 1U}) owners[i] += has[i] ? 1 : 0;
-  }
-  if (owners[0] > 1 || owners[1] > 1) return;
-  check.hint("if they are one size, give them one name, or call checked({}) to compare them at run time", {op});
-}
-
 /// The refusal as users read it: "op<attributes>(operands): sentence".
 constexpr refusal explain(const refusal& reason, text_view op, text_view attributes, array_view<abstract> operands) {
   text call(op);
