@@ -71,7 +71,7 @@ TEST_CASE("Norms of channels: nn::batch_norm, nn::batch_norm_weights, nn::group_
 TEST_CASE("Weight norm: nn::weight_norm, nn::weight_normed, nn::weight_normed_gv") {
   using plain = nn::conv_weights<f32, 4, 6, 3>;
   static_assert(get<"weight_g">(nn::weight_normed_gv<plain, 2>{}) == tensor<f32, 1, 1, 3>{});
-  static_assert(nn::weight_norm(nn::weight_normed<plain>{}) == plain::unnamed_dict{});
+  static_assert(nn::weight_norm(nn::weight_normed<plain>{}) == plain{});
 }
 
 // They refuse weights of other layers or directions than the options give.

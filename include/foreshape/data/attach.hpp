@@ -66,7 +66,7 @@ template <class Backend, class Typed>
 auto attach_read(const auto& read, const std::same_as<bindings> auto&... given) {
   using description = described_t<Typed>;
   using met = mp11::mp_remove_if<typename operand_parts<Typed>::conditions, is_opaque_condition>;
-  using value = attached_with<description, Backend, met>;
+  using value = attached_with<plain_t<Typed>, Backend, met>;
 
   return [&]<class... Names>(mp11::mp_list<Names...>) {
     data_reader<Backend> reader{{}, kept_text<&attach_heading<description>>};
@@ -101,7 +101,7 @@ template <class Backend, detail::typed_abstract Typed, class Real, std::same_as<
 constexpr auto attach_as(const Typed&, Real&& real, [[maybe_unused]] const Given&... sizes) {
   using description = detail::described_t<Typed>;
   if constexpr (detail::symbolic_backend<Backend>) {
-    return detail::attached_with<description, Backend, typename detail::operand_parts<Typed>::conditions>(
+    return detail::attached_with<detail::plain_t<Typed>, Backend, typename detail::operand_parts<Typed>::conditions>(
         detail::verified{}, detail::seeded_data<Backend, description>(real), 0);
   } else {
     return detail::attach_read<Backend, Typed>(

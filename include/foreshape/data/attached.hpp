@@ -98,14 +98,14 @@ struct operand_parts<with_ranges<Plain, Values...>> : operand_parts<Plain> {
 
 template <class Description, class Backend, class... Known>
 struct operand_parts<attached<Description, Backend, Known...>> {
-  using description = Description;
+  using description = unnamed_t<Description>;
   using backend = Backend;
   using conditions = mp11::mp_copy_if<mp11::mp_list<Known...>, is_condition>;
   using ranges = mp11::mp_copy_if<mp11::mp_list<Known...>, is_range>;
   using met = conditions;
   using names =
       mp11::mp_if_c<symbolic_backend<Backend>, mp11::mp_list<>, united<names_t<Description>, names_t<Known>...>>;
-  using seen = typename conditioned<typename ranged<Description, ranges>::type, conditions>::type;
+  using seen = typename conditioned<typename ranged<description, ranges>::type, conditions>::type;
 };
 
 template <class T>
@@ -121,7 +121,7 @@ template <class Description, class Backend, class... Known>
 inline constexpr bool holds_data<attached<Description, Backend, Known...>> = true;
 
 template <class Description, class Backend, class... Known>
-struct description_of<attached<Description, Backend, Known...>> : without_conditions<Description> {};
+struct description_of<attached<Description, Backend, Known...>> : unnamed<Description> {};
 
 template <class Description, class Backend, class... Known>
 struct without_conditions<attached<Description, Backend, Known...>> : without_conditions<Description> {};
@@ -165,6 +165,10 @@ constexpr text conversion_heading() {
   throw_error({error_kind::value, "an attached value is used before it is set"});
 }
 
+/// Whether data that fits `Other` fits `Description` as it is.
+template <class Other, class Description>
+concept serves_as = std::derived_from<Other, Description> || is_one_description<Other, Description>;
+
 /// Whether `Now` is a name that may be 0, as a cache's length is, and `Next` a formula of it.
 template <extent Now, extent Next>
 concept next_length = term_t<Now>::token.lower == 0 && mp11::mp_contains<names_in<Next>, term_t<Now>>::value;
@@ -180,7 +184,8 @@ inline constexpr bool grows_into<tensor<Dtype, Now...>, tensor<Dtype, Next...>> 
 
 template <template <class...> class Container, class... Now, class... Next>
   requires(sizeof...(Now) == sizeof...(Next))
-inline constexpr bool grows_into<Container<Now...>, Container<Next...>> = all_true<grows_into<Now, Next>...>;
+inline constexpr bool grows_into<Container<Now...>, Container<Next...>> =
+    all_true<grows_into<unnamed_t<Now>, unnamed_t<Next>>...>;
 
 }  // namespace detail
 
@@ -210,7 +215,7 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
       : data_(std::move(held)), sizes_(detail::pick_sizes(typename parts::names{}, sizes)) {}
 
   /// From a value of the same shape that has met other conditions, as in `x = block(x)`. Checks those that it lacks.
-  template <std::derived_from<Description> Other, class... OtherKnown>
+  template <detail::serves_as<Description> Other, class... OtherKnown>
     requires detail::is_subset<typename parts::names, detail::carried_names<attached<Other, Backend, OtherKnown...>>> &&
              detail::fits_ranges<attached, attached<Other, Backend, OtherKnown...>>
   constexpr explicit(detail::gains_notes<attached, attached<Other, Backend, OtherKnown...>>)
@@ -230,15 +235,15 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
 
   /// Takes the next cache: what was `P + T` there is the `P` here. It serves any name that may be 0.
   template <class Longer, class... OtherKnown>
-    requires(!std::derived_from<Longer, Description> && !detail::symbolic_backend<Backend> &&
-             detail::grows_into<detail::native_t<Description>, Longer>)
+    requires(!detail::serves_as<Longer, Description> && !detail::symbolic_backend<Backend> &&
+             detail::grows_into<detail::unnamed_t<Description>, detail::unnamed_t<Longer>>)
   attached& operator=(const attached<Longer, Backend, OtherKnown...>& longer) & {
     *this = attach_as<Backend>(Description{}, longer);
     return *this;
   }
 
   /// For a variable that began as `zeros_like(x)` of floats, which its type notes.
-  template <std::derived_from<Description> Other, class... OtherKnown>
+  template <detail::serves_as<Description> Other, class... OtherKnown>
     requires detail::fits_ranges<attached, attached<Other, Backend, OtherKnown...>> &&
              detail::gains_notes<attached, attached<Other, Backend, OtherKnown...>>
   constexpr attached& operator=(attached<Other, Backend, OtherKnown...> other) & {
@@ -248,7 +253,7 @@ class attached : public detail::wrapper<Description, detail::keeps_data<Descript
 
   // clang-format off
   /// Refused: the variable's type says which elements it has, as that of an `arange` does, and these are others.
-  template <std::derived_from<Description> Other, class... OtherKnown>
+  template <detail::serves_as<Description> Other, class... OtherKnown>
     requires(!detail::fits_ranges<attached, attached<Other, Backend, OtherKnown...>>)
   void operator=(const attached<Other, Backend, OtherKnown...>&) & = delete;  // the variable's type holds its old elements: use a new one, or start from fs::assume(first)
 
@@ -315,7 +320,7 @@ constexpr named_sizes<mp11::mp_list<>> sizes_in(const T&) {
 /// One of `equal_items`. All positions share what is instantiated for it, which `getitem` with constants does not.
 template <class Sequence, class Backend, class... Known>
 constexpr auto item_at(const attached<Sequence, Backend, Known...>& items, std::size_t position) {
-  using item = native_t<member_t<Sequence, 0>>;
+  using item = member_t<Sequence, 0>;
   if constexpr (is_scalar_leaf<item> || leaf_count<item> == 0) {
     return getitem(items, position);
   } else {

@@ -28,12 +28,6 @@ struct described_answer {
 template <container_op_type Op, class... Operands>
 struct described_answer<Op, Operands...> : Op::template call<Operands...> {};
 
-template <class T>
-inline constexpr bool is_refusal = false;
-
-template <auto... Sentence>
-inline constexpr bool is_refusal<refused<Sentence...>> = true;
-
 /// A description that stands for something real, and has nothing attached.
 template <class T>
 using lacks_data =
@@ -166,7 +160,7 @@ struct accepted_call {
     } else if constexpr (is_scalar_leaf<result>) {
       return mp11::mp_identity<data_t<result, backend>>{};
     } else {
-      return mp11::mp_defer<attached_with, result, backend, mp11::mp_append<known, lent_names>>{};
+      return mp11::mp_defer<attached_with, plain_t<Answer>, backend, mp11::mp_append<known, lent_names>>{};
     }
   }
 

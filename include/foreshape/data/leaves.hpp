@@ -79,8 +79,8 @@ struct container_parts<dict<entry<Keys, Values>...>> {
   using with = dict<entry<Keys, Others>...>;
 };
 
-template <named_dict Named>
-struct container_parts<Named> : container_parts<typename Named::unnamed_dict> {};
+template <named_container Named>
+struct container_parts<Named> : container_parts<unnamed_t<Named>> {};
 
 template <fixed_text Name, class Payload>
 struct container_parts<keyword<Name, Payload>> {

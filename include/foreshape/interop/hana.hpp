@@ -73,14 +73,14 @@ struct hana_equality {
   template <class Left, class Right>
   static constexpr auto apply(const Left&, const Right&) {
     static_assert(!holds_data<Left> && !holds_data<Right>, "hana::equal would ignore the data: eq compares elements");
-    return boost::hana::bool_c<std::is_same_v<plain_t<native_t<Left>>, plain_t<native_t<Right>>>>;
+    return boost::hana::bool_c<is_one_description<plain_t<native_t<Left>>, plain_t<native_t<Right>>>>;
   }
 };
 
 /// A string hashes as Hana's own does, so that either finds an entry of a `hana::map`.
 template <class Plain>
 struct hana_identity {
-  using type = Plain;
+  using type = unnamed_t<Plain>;
 };
 
 template <fixed_text Text, std::size_t... Positions>
@@ -109,7 +109,7 @@ namespace boost::hana {
 
 template <class Typed>
 struct tag_of<Typed, when<foreshape::detail::typed_abstract<Typed>>>
-    : foreshape::detail::hana_tag<foreshape::detail::plain_t<Typed>> {};
+    : foreshape::detail::hana_tag<foreshape::detail::unnamed_t<foreshape::detail::plain_t<Typed>>> {};
 
 template <>
 struct equal_impl<foreshape::abstract_tag, foreshape::abstract_tag> : foreshape::detail::hana_equality {};

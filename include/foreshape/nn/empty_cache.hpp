@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <type_traits>
 
 #include "foreshape/foreshape.hpp"
@@ -37,8 +38,19 @@ struct emptied<tensor<Dtype, Dims...>, Beside> {
 };
 
 template <template <class...> class Container, class... Members, class Beside>
+  requires(!named_container<Container<Members...>>)
 struct emptied<Container<Members...>, Beside> {
-  using type = Container<typename emptied<native_t<Members>, Beside>::type...>;
+  using type = Container<typename emptied<Members, Beside>::type...>;
+};
+
+template <named_container Named, class Beside>
+struct emptied<Named, Beside> : emptied<unnamed_t<Named>, Beside> {};
+
+/// It keeps its name, for the sake of errors.
+template <std::size_t Count, class Item, class Beside>
+  requires named_container<repeated<Count, Item>>
+struct emptied<repeated<Count, Item>, Beside> {
+  using type = repeated<Count, typename emptied<Item, Beside>::type>;
 };
 
 template <class Cache>
@@ -50,6 +62,9 @@ template <class Dtype, extent... Dims>
 struct zeros_for<tensor<Dtype, Dims...>> {
   static constexpr auto beside(const auto& other) { return assume(ops::cast<Dtype>(ops::new_zeros<Dims...>(other))); }
 };
+
+template <named_container Named>
+struct zeros_for<Named> : zeros_for<unnamed_t<Named>> {};
 
 template <class... Items>
 struct zeros_for<tuple<Items...>> {
@@ -80,15 +95,15 @@ namespace nn {
 /// result has the description `Cache`, so that the next cache can be assigned to it.
 template <class Cache, class Beside>
 [[nodiscard]] constexpr auto empty_cache([[maybe_unused]] const Cache& description, const Beside& beside) {
-  using cache = detail::native_t<Cache>;
-  using empty = typename detail::emptied<cache, detail::tensor_of<Beside>>::type;
-  static_assert(
-      !std::is_same_v<empty, cache> || std::is_same_v<typename detail::emptied<cache, tensor<f32>>::type, cache>,
-      "ValueError: empty_cache: the tensor has a size for the cache's length; pass one that lacks that name");
+  using empty = typename detail::emptied<Cache, detail::tensor_of<Beside>>::type;
+  static_assert(empty{} != Cache{} || typename detail::emptied<Cache, tensor<f32>>::type{} == Cache{},
+                "ValueError: empty_cache: the tensor has a size for the cache's length; pass one that lacks that name");
   if constexpr (detail::has_real_sizes<Beside>) {
     return attach(description, detail::zeros_for<empty>::beside(beside));
-  } else {
+  } else if constexpr (detail::holds_data<Beside>) {
     return detail::zeros_for<empty>::beside(beside);
+  } else {
+    return empty{};
   }
 }
 

@@ -70,11 +70,9 @@ constexpr auto scanned_item(const Items& items, [[maybe_unused]] std::size_t pos
   }
 }
 
-template <class Layer, class... Given>
-concept takes_operands = requires(Layer& layer, const Given&... given) { layer(given...); };
-
 template <class Layer, class Number, class... Given>
-concept takes_number_too = !takes_operands<Layer, Given...> && takes_operands<Layer, Given..., Number>;
+concept takes_number_too =
+    !takes_operands<Layer, const Given&...> && takes_operands<Layer, const Given&..., const Number&>;
 
 template <class Layer, class Number, class... Given>
 constexpr auto call_with_items(Layer& layer, [[maybe_unused]] Number number, const Given&... given) {
@@ -123,7 +121,7 @@ constexpr auto with_conditions_of(auto result, const auto& first, const auto&...
   return detail::with_conditions_of(detail::with_earlier_conditions(first, moved(result)), rest...);
 }
 
-template <std::size_t Count, class Layer, class State, class... Lists>
+template <std::size_t Count, class FirstResult, class Layer, class State, class... Lists>
 constexpr auto scan_typed(Layer& layer, const State& state, const Lists&... lists) {
   constexpr bool are_alike =
       (equal_items<Lists> && ...) &&
@@ -186,7 +184,13 @@ template <class Layer, class State, class First, class... Rest>
     if constexpr (count == 0) {
       return detail::with_conditions_of(state, first, rest...);
     } else {
-      return detail::with_conditions_of(detail::scan_typed<count>(layer, state, first, rest...), first, rest...);
+      // The first call is named here, so that a mistake in the layer is reported once, and not from deep in the
+      // halving.
+      return detail::with_conditions_of(
+          detail::scan_typed<count, decltype(detail::call_with_items(
+                                        layer, int_c<0>, state, detail::scanned_item<0>(first, 0),
+                                        detail::scanned_item<0>(rest, 0)...))>(layer, state, first, rest...),
+          first, rest...);
     }
   }
 }

@@ -25,7 +25,7 @@ template <class Module, std::int64_t Axis, fixed_text Magnitude, fixed_text Dire
 struct split_weight {
   using weight = decltype(foreshape::get<"weight">(Module{}));
   using magnitude = decltype(magnitude_along<Axis>(weight{}, std::make_index_sequence<rank_of(weight{})>{}));
-  using type = boost::mp11::mp_push_back<boost::mp11::mp_remove_if<typename Module::unnamed_dict, is_weight_entry>,
+  using type = boost::mp11::mp_push_back<boost::mp11::mp_remove_if<unnamed_t<Module>, is_weight_entry>,
                                          field<Magnitude, magnitude>, field<Direction, weight>>;
 };
 

@@ -30,9 +30,9 @@ struct unbiased<entry<Key, Value>> {
 };
 
 template <class Module>
-  requires is_dict<typename Module::unnamed_dict>
+  requires is_dict<unnamed_t<Module>>
 struct unbiased<Module> {
-  using type = boost::mp11::mp_transform<unbiased_t, boost::mp11::mp_remove_if<typename Module::unnamed_dict, is_bias>>;
+  using type = boost::mp11::mp_transform<unbiased_t, boost::mp11::mp_remove_if<unnamed_t<Module>, is_bias>>;
 };
 
 }  // namespace detail

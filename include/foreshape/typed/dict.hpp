@@ -99,7 +99,7 @@ struct dict;
 template <class... Keys, class... Values>
 struct dict<entry<Keys, Values>...> {
   using is_typed_abstract = typename detail::require_members<detail::are_members<Keys..., Values...>::value>::type;
-  using unnamed_dict = dict;
+  using unnamed_container = dict;
   static_assert(detail::all_true<detail::is_key<Keys>...>,
                 "a key must be a constant bool, number, string or tensor, a type, none, or a tuple of keys");
 

@@ -7,6 +7,7 @@
 #include <type_traits>
 
 #include "foreshape/typed/detail/structure_op.hpp"
+#include "foreshape/typed/detail/takes_operands.hpp"
 
 namespace foreshape {
 namespace detail {
@@ -35,8 +36,10 @@ constexpr auto with_earlier_conditions([[maybe_unused]] const State& before, Nex
   }
 }
 
+/// A layer whose first parameter is `auto` takes even a `no_overload`, and need not be tried.
 template <class Layer, class State, class... Number>
-concept takes_state = requires(Layer& layer, State state) { layer(moved(state), Number{}...); };
+concept takes_state = takes_operands<Layer, no_overload, Number...> ||
+                      requires(Layer& layer, State state) { layer(moved(state), Number{}...); };
 
 /// A layer with a `tensor<...>` parameter cannot take conditions, so they go around it.
 template <class Layer, class State, bool IsNumbered, std::size_t Number>
@@ -46,9 +49,9 @@ concept needs_plain_state =
 
 template <class Layer, class State>
 concept takes_layer_number =
-    !takes_state<Layer, State> &&
-    (takes_state<Layer, State, constant<i64, 0>> ||
-     (has_conditions<State> && takes_state<Layer, without_conditions_t<State>, constant<i64, 0>>));
+    !takes_operands<Layer, State> &&
+    (takes_operands<Layer, State, constant<i64, 0>> ||
+     (has_conditions<State> && takes_operands<Layer, without_conditions_t<State>, constant<i64, 0>>));
 
 template <bool IsNumbered, std::size_t Number, class Layer, class State>
 constexpr auto call_layer(Layer& layer, State state) {
@@ -60,6 +63,9 @@ constexpr auto call_layer(Layer& layer, State state) {
     return layer(moved(state));
   }
 }
+
+template <class FirstResult>
+inline constexpr std::size_t first_position = 0;
 
 /// Applies the layers from `First` on. Halving keeps the instantiations shallow, and lets equal halves share theirs.
 template <bool IsNumbered, std::size_t First, std::size_t Count, class Layer, class State>
@@ -85,7 +91,11 @@ template <std::size_t Count, class Layer, class State>
   if constexpr (Count == 0) {
     return state;
   } else {
-    return detail::apply_layers<detail::takes_layer_number<Layer, State>, 0, Count>(layer, detail::moved(state));
+    constexpr bool is_numbered = detail::takes_layer_number<Layer, State>;
+    // The first call is named here, so that a mistake in the layer is reported once, and not from deep in the halving.
+    return detail::apply_layers<
+        is_numbered, detail::first_position<decltype(detail::call_layer<is_numbered, 0>(layer, detail::moved(state)))>,
+        Count>(layer, detail::moved(state));
   }
 }
 

@@ -17,6 +17,9 @@ using same_item = Item;
 template <class Item, std::size_t... Positions>
 list<same_item<Item, Positions>...> repeat_item(std::index_sequence<Positions...>);
 
+template <std::size_t Count, class Item>
+using repeated_list = decltype(detail::repeat_item<Item>(std::make_index_sequence<Count>{}));
+
 template <class Sequence>
 inline constexpr bool is_repeated = false;
 
@@ -25,7 +28,7 @@ template <template <class...> class Sequence, class First, class... Rest>
 inline constexpr bool is_repeated<Sequence<First, Rest...>> = __is_same(pack<First, Rest...>, pack<Rest..., First>);
 
 template <class Items>
-concept equal_items = is_repeated<plain_t<known_t<Items>>> && !has_ranges<known_t<Items>>;
+concept equal_items = is_repeated<unnamed_t<plain_t<known_t<Items>>>> && !has_ranges<known_t<Items>>;
 
 /// One of `equal_items`, at a position that need be no constant.
 template <class Items>
@@ -53,9 +56,15 @@ struct item_iterator {
 
 }  // namespace detail
 
-/// A list of `Count` equal items: `repeated<12, block>`.
+/// A list of `Count` equal items: `repeated<12, block>`. It is a struct, so that an error shows the item only once.
 template <std::size_t Count, class Item>
-using repeated = decltype(detail::repeat_item<Item>(std::make_index_sequence<Count>{}));
+struct repeated : detail::repeated_list<Count, Item> {
+  using unnamed_container = detail::repeated_list<Count, Item>;
+
+  constexpr repeated() = default;
+  /// From the same list, spelled out.
+  constexpr repeated(unnamed_container) {}
+};
 
 /// With `end`, it lets a range-for go through a tuple or a list of equal items, with or without data.
 template <detail::equal_items Items>

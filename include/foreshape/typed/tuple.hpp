@@ -104,6 +104,9 @@ struct sequence_items<tuple<Items...>> {
 template <class... Items>
 struct sequence_items<list<Items...>> : sequence_items<tuple<Items...>> {};
 
+template <named_container Named>
+struct sequence_items<Named> : sequence_items<unnamed_t<Named>> {};
+
 template <class T>
 concept typed_sequence = requires { sequence_items<T>::length; };
 

@@ -54,25 +54,29 @@ struct flags;
 template <bool... Flags>
 inline constexpr bool all_true = std::is_same_v<flags<true, Flags...>, flags<Flags..., true>>;
 
-/// Whether two plain types are one description. A struct that derives from a dict only names it, at any depth.
-template <class Left, class Right>
+/// A struct that derives from a dict or from `repeated` only names that container, and compilers print the name.
+template <class T>
+struct unnamed {
+  using type = T;
+};
+
+template <class T>
+  requires requires { typename T::unnamed_container; }
+struct unnamed<T> {
+  using type = typename T::unnamed_container;
+};
+
+template <class T>
+using unnamed_t = typename unnamed<T>::type;
+
+/// Whether two plain types are one description, whatever their containers are named at any depth.
+template <class Left, class Right, class = unnamed_t<Left>, class = unnamed_t<Right>>
 inline constexpr bool is_one_description = __is_same(Left, Right);
 
-template <class Left, class Right>
-concept either_is_named = requires {
-  typename Left::unnamed_dict;
-  typename Right::unnamed_dict;
-} && !(__is_same(Left, typename Left::unnamed_dict) && __is_same(Right, typename Right::unnamed_dict));
-
-template <template <class...> class Container, class... Lefts, class... Rights>
-  requires(sizeof...(Lefts) == sizeof...(Rights) && !either_is_named<Container<Lefts...>, Container<Rights...>>)
-inline constexpr bool is_one_description<Container<Lefts...>, Container<Rights...>> =
+template <class Left, class Right, template <class...> class Container, class... Lefts, class... Rights>
+  requires(!__is_same(Left, Right) && sizeof...(Lefts) == sizeof...(Rights))
+inline constexpr bool is_one_description<Left, Right, Container<Lefts...>, Container<Rights...>> =
     all_true<is_one_description<Lefts, Rights>...>;
-
-template <class Left, class Right>
-  requires either_is_named<Left, Right>
-inline constexpr bool is_one_description<Left, Right> =
-    is_one_description<typename Left::unnamed_dict, typename Right::unnamed_dict>;
 
 }  // namespace detail
 

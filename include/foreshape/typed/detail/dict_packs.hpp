@@ -31,18 +31,6 @@ inline constexpr bool is_dict = false;
 template <class... Entries>
 inline constexpr bool is_dict<dict<Entries...>> = true;
 
-/// A struct that derives from a dict only gives it a name.
-template <class T>
-concept named_dict = std::is_class_v<typename T::unnamed_dict> && is_member<T> && !is_dict<T>;
-
-template <named_dict Named>
-struct native<Named> {
-  using type = typename Named::unnamed_dict;
-};
-
-template <named_dict Named>
-struct tree_of<Named> : tree_of<typename Named::unnamed_dict> {};
-
 template <const auto& Plan, class Keys, class Values, std::size_t... Positions>
 dict<entry<item_t<Plan.entries[Positions].key, Keys>, item_t<Plan.entries[Positions].value, Values>>...> planned_dict(
     std::index_sequence<Positions...>);
@@ -174,8 +162,8 @@ struct dict_index<dict<entry<Keys, Values>...>> {
   using type = entries_by_key<std::make_index_sequence<sizeof...(Keys)>, entry<Keys, Values>...>;
 };
 
-template <named_dict Named>
-struct dict_index<Named> : dict_index<typename Named::unnamed_dict> {};
+template <named_container Named>
+struct dict_index<Named> : dict_index<unnamed_t<Named>> {};
 
 template <class Dict, class Key>
 concept simple_lookup = is_simple_key<Key> && requires { typename dict_index<Dict>::type; };

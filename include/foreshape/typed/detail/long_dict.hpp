@@ -1,7 +1,7 @@
 #pragma once
 
-// Errors about a dict of many weights stay short. Where a call finds no function, g++ prints every entry of such a
-// dict, so here it finds one. clang prints the dict's alias, and needs no help.
+// The error for a missing key stays short. Where a call finds no function, g++ prints every entry of the dict, and the
+// calls around it again for each `get` that it tried. So here it finds one. clang needs no help.
 
 #include "foreshape/typed/ops/structures.hpp"
 
@@ -30,10 +30,17 @@ concept long_dict_lacks =
 
 /// `get` of a key that a long dict lacks. It refuses with the sentence of `dict_getitem`, which names the nearest key.
 template <fixed_text Key, class Dict>
-  requires detail::long_dict_lacks<typename detail::plain_t<Dict>::unnamed_dict, string_constant<Key>>
-detail::no_result<typename detail::getter<Key>::template answer_type<typename detail::plain_t<Dict>::unnamed_dict,
-                                                                     string_constant<Key>>>
+  requires detail::long_dict_lacks<detail::unnamed_t<detail::plain_t<Dict>>, string_constant<Key>>
+detail::no_result<
+    typename detail::getter<Key>::template answer_type<detail::unnamed_t<detail::plain_t<Dict>>, string_constant<Key>>>
 get(const Dict&);
+
+/// Any other `get` that is refused.
+template <fixed_text Key, detail::any_abstract Dict,
+          class Refusal = typename detail::getter<Key>::template answer_type<Dict, string_constant<Key>>>
+  requires(detail::is_refusal<Refusal> &&
+           !detail::long_dict_lacks<detail::unnamed_t<detail::plain_t<Dict>>, string_constant<Key>>)
+void get(const Dict&) = delete;
 
 }  // namespace foreshape
 

@@ -61,6 +61,7 @@ struct member_trees {
 };
 
 // clang-format off
+template <named_container Named> struct tree_of<Named> : tree_of<unnamed_t<Named>> {};
 template <class... Items> struct tree_of<tuple<Items...>> : member_trees<Items...> {};
 template <class... Items> struct tree_of<list<Items...>> : member_trees<Items...> {};
 template <class... Element> struct tree_of<dynamic_tuple<Element...>> : member_trees<Element...> {};
@@ -132,7 +133,7 @@ struct sequence_items<with_ranges<Plain, Values...>> {
 };
 
 /// An operand as a pack rule takes it: its ranges are on its members, or it is a `ranged_member` itself.
-template <class Whole, class Plain = plain_t<Whole>,
+template <class Whole, class Plain = unnamed_t<plain_t<Whole>>,
           class Positions = std::make_index_sequence<tree_of<Plain>::tree.member_count>>
 struct opened {
   using type = ranged_member<Whole>;

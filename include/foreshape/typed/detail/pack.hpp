@@ -19,6 +19,9 @@ struct pack;
 template <class T>
 inline constexpr bool is_member = typed_abstract<T> && !std::is_const_v<T> && !has_conditions<T> && !holds_data<T>;
 
+template <class T>
+concept named_container = is_member<T> && !__is_same(T, unnamed_t<T>);
+
 /// `type` is `T` itself only if that is a member.
 template <class T>
 struct membership {

@@ -21,6 +21,12 @@ struct say {
 template <auto... Sentence>
 struct refused {};
 
+template <class T>
+inline constexpr bool is_refusal = false;
+
+template <auto... Sentence>
+inline constexpr bool is_refusal<refused<Sentence...>> = true;
+
 template <class Answer>
 struct result {
   using type = Answer;

@@ -31,6 +31,9 @@ struct native {
 template <class T>
 using native_t = typename native<T>::type;
 
+template <named_container Named>
+struct native<Named> : unnamed<Named> {};
+
 template <class Number>
   requires std::is_arithmetic_v<Number>
 struct native<Number> {
@@ -118,13 +121,13 @@ struct adapted_answer<Op, void, Operands...> {
 
 /// The pack rule's answer for operands without their conditions.
 template <class Tag, class... Operands>
-struct pack_answer : pack_rule<Tag, plain_t<Operands>...> {};
+struct pack_answer : pack_rule<Tag, unnamed_t<plain_t<Operands>>...> {};
 
 template <class Tag, class... Operands>
   requires(!all_true<!has_ranges<Operands>...>)
 struct pack_answer<Tag, Operands...>
-    : closed<typename pack_rule<Tag, plain_t<Operands>...>::type,
-             typename pack_rule<Tag, typename opened_operand<Operands>::type...>::type> {};
+    : closed<typename pack_rule<Tag, unnamed_t<plain_t<Operands>>...>::type,
+             typename pack_rule<Tag, unnamed_t<typename opened_operand<Operands>::type>...>::type> {};
 
 template <class Op, class Tag, class Direct, class... Operands>
 struct structure_answer {
