@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <initializer_list>
+#include <type_traits>
 
 #include "foreshape/core/working_sizes.hpp"
 #include "foreshape/data/leaves.hpp"
@@ -103,6 +104,15 @@ struct compiled_condition<requirement<Demands, Left, Right, Op, Where>> {
 
 template <class Requirement>
 using is_opaque_condition = mp11::mp_bool<compiled_condition<Requirement>::is_opaque>;
+
+/// Whether a condition is about the elements of indices or divisors, which the kernel of `Tag` checks as it reads them.
+template <class Tag, class Requirement>
+struct is_left_to_kernel : std::false_type {};
+
+template <class Tag, relation Demands, extent Right, fixed_text Op, site Where>
+struct is_left_to_kernel<Tag, requirement<Demands, unknown, Right, Op, Where>>
+    : mp11::mp_bool<(Demands == relation::index_within && Right.formula[0] != '?') ||
+                    (Demands == relation::not_equal && has_trait<Tag, tags::pointwise>)> {};
 
 template <auto Heading, class Needed, class Requirement>
 constexpr void check_condition(const auto& sizes) {

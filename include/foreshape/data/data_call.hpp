@@ -8,8 +8,12 @@
 #include <type_traits>
 #include <utility>
 
+#include <boost/mp11/bind.hpp>
+
+#include <boost/mp11/bind.hpp>
 #include "foreshape/data/builtin_kernel.hpp"
 #include "foreshape/data/contradictions.hpp"
+
 #include "foreshape/data/real_check.hpp"
 #include "foreshape/data/routing.hpp"
 #include "foreshape/data/shared_kernels.hpp"
@@ -132,7 +136,8 @@ struct accepted_call {
   static constexpr bool is_shared = shared::template applies<described_t<Operands>...>;
   static constexpr bool moves_members = container_op_type<Op> && !has_trait<tag, tags::needs_kernel>;
 
-  using asked = typename operand_parts<Answer>::conditions;
+  using asked =
+      mp11::mp_remove_if_q<typename operand_parts<Answer>::conditions, mp11::mp_bind_front<is_left_to_kernel, tag>>;
   using met = mp11::mp_remove_if<asked, is_opaque_condition>;
   using known = mp11::mp_append<met, typename operand_parts<Answer>::ranges>;
   using unchecked = mp11::mp_set_difference<met, united<typename operand_parts<Operands>::met...>>;

@@ -26,7 +26,7 @@ TEST_CASE("positions that were counted from ones are checked on real data, throu
 }
 
 TEST_CASE("a state that starts as zeros takes the results of later steps") {
-  const auto x = fs::attach(fs::tensor<fs::f32, fs::dim<"T">>{}, Eigen::VectorXf::Ones(2));
+  const auto x = fs::attach(fs::tensor<fs::f32, fs::dim<"T">>{}, std::vector<float>(2, 1));
   auto state = fs::zeros_like(x);
   auto pair = fs::make_tuple(state, state);
   for (int step = 0; step < 3; ++step) {
@@ -41,11 +41,21 @@ TEST_CASE("a state that starts as zeros takes the results of later steps") {
 
 TEST_CASE("a divisor of 0 is refused on real data") {
   constexpr auto P = fs::dim<"P", 0>;
-  const auto cache = fs::attach(fs::tensor<fs::f32, P>{}, Eigen::VectorXf(0));
+  const auto cache = fs::attach(fs::tensor<fs::f32, P>{}, std::vector<float>());
   CHECK_THROWS_WITH(
       fs::new_zeros<6 / P>(cache),
       "ValueError: new_zeros<6/P{0..}>(f32[P{0..}]): new_zeros needs P{0..} >= 1, which is false for P = 0; "
       "the nearest size that works for P is 1");
+  const auto ids = fs::attach(id_tensor{}, id_column{7});
+  CHECK((ids % 4).data()(0) == 3);
+  CHECK_THROWS_AS(ids % 0, fs::error);
+}
+
+TEST_CASE("indices that no proof covers are checked as the op runs") {
+  const auto table = fs::attach(fs::tensor<fs::f32, 3, 1>{}, std::vector<float>{10, 20, 30});
+  const auto ids = fs::attach(id_tensor{}, id_column{0});
+  CHECK(fs::embedding(fs::full_like(ids, 2), table).data()(0, 0) == 30);
+  CHECK_THROWS_AS(fs::embedding(fs::full_like(ids, 3), table), fs::error);
 }
 
 TEST_CASE("a dim beside an operator has its real size") {

@@ -1,5 +1,6 @@
 // What the CPU backend asks of the heap.
 
+#include <cstdint>
 #include <span>
 #include <thread>
 #include <vector>
@@ -29,6 +30,19 @@ TEST_CASE("An op allocates only its result, and a view or the attach of a span n
   CHECK(first_allocations_in([&] { return fs::narrow<0, 3, 5>(fs::flatten<>(x)); }) == 0);
   CHECK(first_allocations_in([&] { return x + x; }) == 1);
   CHECK(first_allocations_in([&] { return fs::concat<1>(x, x); }) == 1);
+}
+
+TEST_CASE("Solving a formula, and a plain number as an index or a divisor, allocate nothing") {
+  constexpr auto T = fs::dim<"T">;
+  const std::vector<float> values(6, 1);
+  const auto ids = fs::attach(tensor<fs::i64, T>{}, std::vector<std::int64_t>{0, 1});
+  const fs::bindings sizes = fs::bindings_of(ids);
+  using cache = tensor<f32, fs::dim<"past_length", 0> + T, 2>;
+  CHECK(first_allocations_in([&] { return fs::attach(cache{}, fs::shaped(std::span(values), 3, 2), sizes); }) == 0);
+  const auto table = fs::attach(tensor<f32, 3, 2>{}, values);
+  const auto step = [&] { return fs::embedding(fs::full_like(ids, 5) % 3, table); };
+  (void)step();
+  CHECK(allocations_in(step) == 0);
 }
 
 TEST_CASE("Results and scratch space use the blocks of the last call again") {
