@@ -120,7 +120,7 @@ class text {
     return String(c_str(), size_);
   }
 
-  constexpr text& operator+=(text_view more) {
+  [[gnu::noinline]] constexpr text& operator+=(text_view more) {
     const std::size_t count = more.size();
     if (count == 0) return *this;
     const char* const source = more.data();
@@ -150,7 +150,7 @@ class text {
   }
 
   /// Appends `number` in decimal.
-  constexpr text& append_unsigned(std::uint64_t number) {
+  [[gnu::noinline]] constexpr text& append_unsigned(std::uint64_t number) {
     if (number >= 10) append_unsigned(number / 10);
     return append_char(static_cast<char>('0' + number % 10));
   }
