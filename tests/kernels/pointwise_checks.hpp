@@ -48,6 +48,7 @@ inline void check_functions() {
   check_function("erf", kernels::erf, [](double x) { return std::erf(x); }, 3);
   check_function("sqrt", kernels::sqrt, [](double x) { return std::sqrt(x); }, 0);
   check_function("rsqrt", kernels::math::rsqrt, [](double x) { return 1 / std::sqrt(x); }, 1);
+  check_function("reciprocal", kernels::math::reciprocal, [](double x) { return 1 / x; }, 0);
   check_function("floor", kernels::math::floor, [](double x) { return std::floor(x); }, 0);
   check_function("round", kernels::math::round, [](double x) { return std::nearbyint(x); }, 0);
   check_function("relu6", kernels::math::relu6, [](double x) { return x < 0 ? 0 : (x > 6 ? 6 : x); }, 0);

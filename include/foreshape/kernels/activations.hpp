@@ -28,16 +28,16 @@ inline constexpr auto elu = []<class Pack>(const Pack& x, const Pack& alpha) {
 };
 
 inline constexpr auto hardsigmoid = []<class Pack>(const Pack& x) {
-  return relu6(x + number<Pack>(3)) / number<Pack>(6);
+  return divide(relu6(x + number<Pack>(3)), number<Pack>(6));
 };
 
 inline constexpr auto hardswish = []<class Pack>(const Pack& x) {
-  return x * relu6(x + number<Pack>(3)) / number<Pack>(6);
+  return divide(x * relu6(x + number<Pack>(3)), number<Pack>(6));
 };
 
 /// `x * sigmoid(gate)`.
 inline constexpr auto gated = []<class Pack>(const Pack& x, const Pack& gate) {
-  return x / (number<Pack>(1) + exp(-gate));
+  return divide(x, number<Pack>(1) + exp(-gate));
 };
 
 inline constexpr auto sigmoid = []<class Pack>(const Pack& x) { return gated(number<Pack>(1), x); };
@@ -45,7 +45,7 @@ inline constexpr auto silu = [](const auto& x) { return gated(x, x); };
 
 inline constexpr auto softplus = []<class Pack>(const Pack& x, const Pack& beta, const Pack& threshold) {
   const Pack scaled = x * beta;
-  return choose(scaled > threshold, x, log1p(exp(scaled)) / beta);
+  return choose(scaled > threshold, x, divide(log1p(exp(scaled)), beta));
 };
 
 inline constexpr auto gelu = []<class Pack>(const Pack& x) {

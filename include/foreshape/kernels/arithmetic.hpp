@@ -33,9 +33,9 @@ inline constexpr auto mul = [](const auto& a, const auto& b) {
   return wrapping([](const auto& x, const auto& y) { return x * y; }, a, b);
 };
 
-inline constexpr auto div = [](const auto& a, const auto& b) { return a / b; };
+inline constexpr auto div = divide;
 inline constexpr auto square = [](const auto& x) { return mul(x, x); };
-inline constexpr auto reciprocal = []<class Pack>(const Pack& x) { return number<Pack>(1) / x; };
+inline constexpr auto reciprocal = []<class Pack>(const Pack& x) { return divide(number<Pack>(1), x); };
 inline constexpr auto rsqrt = [](const auto& x) { return reciprocal(sqrt(x)); };
 
 inline constexpr auto neg = []<class Pack>(const Pack& x) {

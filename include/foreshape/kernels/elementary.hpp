@@ -2,8 +2,10 @@
 
 // Elementary functions of a pack or of one number. Packs of `float` use xsimd, and all else the standard library.
 
+#include <bit>
 #include <cmath>
 #include <cstddef>
+#include <limits>
 
 #include "foreshape/kernels/simd.hpp"
 
@@ -45,8 +47,15 @@ inline constexpr auto expm1_of = [](const auto& x) { return expm1(x); };
 inline constexpr auto log_of = [](const auto& x) { return log(x); };
 inline constexpr auto log1p_of = [](const auto& x) { return log1p(x); };
 inline constexpr auto sin_of = [](const auto& x) { return sin(x); };
-inline constexpr auto sqrt_of = [](const auto& x) { return sqrt(x); };
 inline constexpr auto tanh_of = [](const auto& x) { return tanh(x); };
+
+inline constexpr auto sqrt_of = []<class Pack>(const Pack& x) -> Pack {
+#if defined(__aarch64__) && defined(__ARM_NEON)
+  // Here xsimd 8 only estimates the root, and gives NaN for that of infinity.
+  if constexpr (std::is_same_v<Pack, pack<float>>) return vsqrtq_f32(x);
+#endif
+  return sqrt(x);
+};
 
 inline constexpr auto exp_of = []<class Pack>(const Pack& x) {
   if constexpr (vector_pack<Pack>) {
@@ -70,6 +79,15 @@ inline constexpr elementary<library::log1p_of> log1p;
 inline constexpr elementary<library::sin_of> sin;
 inline constexpr elementary<library::tanh_of> tanh;
 inline constexpr auto sqrt = library::sqrt_of;
+
+/// `a / b`. On ARM, the operator of xsimd 8 only estimates that.
+inline constexpr auto divide = []<class Pack>(const Pack& a, const Pack& b) {
+  if constexpr (vector_pack<Pack>) {
+    return std::bit_cast<Pack>(std::bit_cast<native<lane<Pack>>>(a) / std::bit_cast<native<lane<Pack>>>(b));
+  } else {
+    return a / b;
+  }
+};
 
 /// NaN if either is.
 inline constexpr auto maximum = []<class Pack>(const Pack& a, const Pack& b) {

@@ -60,7 +60,7 @@ void softmax_columns(index length, index stride, index count, T* to, const T* x)
   if constexpr (Form == softmax_form::logarithm) total = log(total);
   for (index i = 0; i < length; ++i) {
     const values shifted = load<computed>(x + i * stride, count) - top;
-    store_to(to + i * stride, Form == softmax_form::plain ? exp(shifted) / total : shifted - total, count);
+    store_to(to + i * stride, Form == softmax_form::plain ? divide(exp(shifted), total) : shifted - total, count);
   }
 }
 
