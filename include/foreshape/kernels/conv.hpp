@@ -45,7 +45,8 @@ struct window_cursor {
 
   /// Moves on within a row, or to the start of the next.
   constexpr void advance(index count, index depth, index height, index width) {
-    if ((x += count) < width) return;
+    x += count;
+    if (x < width) return;
     x = 0;
     if (++y < height) return;
     y = 0;
@@ -53,29 +54,48 @@ struct window_cursor {
   }
 };
 
-/// Fills the lanes from `first` up to `last` of `count` packs, from one channel each. Lane 0 would read `x[at]`. Other
-/// lanes are kept, or zeroed if `clears`.
-template <class Sum, class T>
-[[gnu::always_inline]] inline void gather_channels(Sum* to, index to_stride, index count, const T* x, index size,
-                                                   index at, index channel_stride, index step, index first, index last,
-                                                   bool clears) {
-  const auto is_wanted = lanes_between<Sum>(first, last);
-  // Whole packs may be read only where they lie within the input.
-  const index last_start = step <= 2 && first < last ? size - step * lanes<Sum> : -1;
-  for (; count > 0; --count, to += to_stride, at += channel_stride) {
-    const pack<Sum> others = clears ? number<pack<Sum>>(0) : load<Sum>(to);
+/// The lanes of a pack that one tap fills from one row of the input.
+template <class Sum>
+struct gathered_lanes {
+  index first;
+  index last;
+  /// In the input, from one lane to the next.
+  index step;
+  /// Whether the other lanes become 0, and do not keep what they hold.
+  bool clears;
+  decltype(lanes_between<Sum>(0, 0)) is_wanted = lanes_between<Sum>(first, last);
+
+  /// Fills `count` packs that are `pitch` apart, each from the next channel. Lane 0 of the first would read `x[at]`.
+  template <class T>
+  [[gnu::always_inline]] void fill(Sum* to, index pitch, index count, const T* x, index at, index plane,
+                                   index size) const {
+    const auto others = [&](index i) { return clears ? number<pack<Sum>>(0) : load<Sum>(to + i * pitch); };
+    index i = 0;
     if constexpr (lanes<Sum> > 1) {
-      if (at >= 0 && at <= last_start) {
-        pack<Sum> seen = load<Sum>(x + at);
-        if (step == 2) seen = even_lanes(seen, load<Sum>(x + at + lanes<Sum>));
-        store_to(to, choose(is_wanted, seen, others));
-        continue;
+      // Full packs are read, so they must lie within the input.
+      const index last_start = size - step * lanes<Sum>;
+      for (; i < count && at < 0; ++i, at += plane) fill_by_lane(to + i * pitch, others(i), x, at);
+      if (step == 1) {
+        for (; i < count && at <= last_start; ++i, at += plane) {
+          store_to(to + i * pitch, choose(is_wanted, load<Sum>(x + at), others(i)));
+        }
+      } else if (step == 2) {
+        for (; i < count && at <= last_start; ++i, at += plane) {
+          const pack<Sum> seen = even_lanes(load<Sum>(x + at), load<Sum>(x + at + lanes<Sum>));
+          store_to(to + i * pitch, choose(is_wanted, seen, others(i)));
+        }
       }
     }
+    for (; i < count; ++i, at += plane) fill_by_lane(to + i * pitch, others(i), x, at);
+  }
+
+  template <class T>
+  [[gnu::always_inline]] void fill_by_lane(Sum* to, const pack<Sum>& others, const T* x, index at) const {
     store_to(to, others);
+#pragma GCC unroll 1
     for (index i = first; i < last; ++i) to[i] = convert<Sum>(x[at + i * step]);
   }
-}
+};
 
 /// Copies a block of the matrix `[channels * taps, places]` of what each tap sees, without ever making all of it.
 template <class Sum, class T>
@@ -84,28 +104,39 @@ void gather_panels(const panel_block<Sum> block, const sliding window, const T* 
   const index taps = window.taps();
   const index plane = window.inputs();
   const index first_channel = block.first_row / taps;
-  const window_cursor first_tap = window_cursor::at(block.first_row % taps, height.taps, width.taps);
+  const index first_tap = block.first_row % taps;
   const index rounds = block.depth / taps;
   const index longer = block.depth % taps;
+  const index pitch = taps * panel_width<Sum>;
   window_cursor place = window_cursor::at(block.first_column, height.places, width.places);
   // A piece is the places of one pack that lie in one row.
   for (index column = 0, count = 0; column < block.columns; column += count) {
     const index start = column % lanes<Sum>;
     count = lesser(lesser(lanes<Sum> - start, width.places - place.x), block.columns - column);
     Sum* const top = block.column(column - start);
-    window_cursor tap = first_tap;
-    index channel_start = first_channel * plane;
-    for (index k = 0; k < lesser(taps, block.depth); ++k) {
-      const index z = depth.position(place.z, tap.z);
-      const index y = height.position(place.y, tap.y);
-      const index left = width.position(place.x, tap.x);
-      const index inside = depth.has(z) && height.has(y) ? width.count_until_end(left, count) : 0;
-      const index at = channel_start + (z * height.input + y) * width.input + left - start * width.stride;
-      gather_channels(top + k * panel_width<Sum>, taps * panel_width<Sum>, rounds + (k < longer ? 1 : 0), x,
-                      channels * plane, at, plane, width.stride, start + width.count_before(left, count),
-                      start + inside, start == 0);
-      tap.advance(1, depth.taps, height.taps, width.taps);
-      if ((tap.z | tap.y | tap.x) == 0) channel_start += plane;
+    for (index tap_x = 0; tap_x < width.taps; ++tap_x) {
+      const index left = width.position(place.x, tap_x);
+      const gathered_lanes<Sum> piece{start + width.count_before(left, count),
+                                      start + width.count_until_end(left, count), width.stride, start == 0};
+      index tap = tap_x;
+      for (index tap_z = 0; tap_z < depth.taps; ++tap_z) {
+        const index z = depth.position(place.z, tap_z);
+        for (index tap_y = 0; tap_y < height.taps; ++tap_y, tap += width.taps) {
+          const index y = height.position(place.y, tap_y);
+          // A block may start in the middle of a channel's taps.
+          const index channel = first_channel + (tap < first_tap ? 1 : 0);
+          const index k = channel * taps + tap - block.first_row;
+          const index rows = rounds + (k < longer ? 1 : 0);
+          if (rows == 0) continue;
+          Sum* const to = top + k * panel_width<Sum>;
+          if (depth.has(z) && height.has(y)) {
+            const index at = channel * plane + (z * height.input + y) * width.input + left - start * width.stride;
+            piece.fill(to, pitch, rows, x, at, plane, channels * plane);
+          } else if (piece.clears) {
+            for (index i = 0; i < rows; ++i) store_to(to + i * pitch, number<pack<Sum>>(0));
+          }
+        }
+      }
     }
     place.advance(count, depth.places, height.places, width.places);
   }

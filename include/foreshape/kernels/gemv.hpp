@@ -27,11 +27,11 @@ template <index Rows, class Sum, class Left, class Right>
       for (index i = 0; i < Rows; ++i) factors[i] = in_register(load<Sum>(left[i] + first + k, count));
 #pragma GCC unroll 8
       for (index j = 0; j < together; ++j) {
-        pack<Sum> weights = load<Sum>(right[group + j] + first + k, count);
-        if constexpr (Rows > 1) weights = in_register(weights);
+        pack<Sum> read = load<Sum>(right[group + j] + first + k, count);
+        if constexpr (Rows > 1) read = in_register(read);
 #pragma GCC unroll 3
         for (index i = 0; i < Rows; ++i) {
-          running[i * together + j] = multiply_add(factors[i], weights, running[i * together + j]);
+          running[i * together + j] = multiply_add(factors[i], read, running[i * together + j]);
         }
       }
     });
@@ -50,10 +50,10 @@ void dot_rows(auto given, matrix<Left> left, matrix<Right> right, const auto sin
   for (index column = 0; column < sizes.columns; column += lanes<Sum>) {
     // Past the end, the last row of each is read again.
     const index count = lesser(lanes<Sum>, sizes.columns - column);
-    const Right* weights[static_cast<std::size_t>(lanes<Sum>)];
+    const Right* columns[static_cast<std::size_t>(lanes<Sum>)];
 #pragma GCC unroll 16
     for (index j = 0; j < lanes<Sum>; ++j)
-      weights[j] = right.first + (column + lesser(j, count - 1)) * right.row_stride;
+      columns[j] = right.first + (column + lesser(j, count - 1)) * right.row_stride;
     for (index row = 0; row < sizes.rows; row += Rows) {
       const Left* factors[static_cast<std::size_t>(Rows)];
       pack<Sum> sums[static_cast<std::size_t>(Rows)];
@@ -63,7 +63,7 @@ void dot_rows(auto given, matrix<Left> left, matrix<Right> right, const auto sin
         sums[i] = number<pack<Sum>>(0);
       }
       for (index k = 0; k < sizes.depth; k += run) {
-        dot_tile<Rows, Sum>(sums, factors, weights, k, lesser(k + run, sizes.depth));
+        dot_tile<Rows, Sum>(sums, factors, columns, k, lesser(k + run, sizes.depth));
       }
       for (index i = 0; i < Rows && row + i < sizes.rows; ++i) sink(row + i, column, sums[i], count);
     }

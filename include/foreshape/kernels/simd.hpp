@@ -238,6 +238,14 @@ template <class Lane>
   }
 }
 
+/// Calls `visit(first)` for full packs that cover `length` elements, which fill at least one. The last may overlap.
+template <class Lane>
+[[gnu::always_inline]] inline void for_overlapping_packs(index length, const auto& visit) {
+  const index last = length - lanes<Lane>;
+  for (index first = 0; first < last; first += lanes<Lane>) visit(first);
+  visit(last);
+}
+
 /// The last step of a kernel that can have pointwise ops fused into it. It is given each pack of results before that is
 /// rounded and stored, with the pack's position in the destination and the count of its lanes that matter.
 struct no_epilogue {

@@ -153,12 +153,19 @@ class slider {
     const index pitch = layout_.row_pitch;
     for (index z = 0; z < window.depth.places; ++z) {
       const Lane* from = results_ + z * layout_.slice_pitch;
-      for (index y = 0; y < height; ++y, at += width, from += pitch) {
-        for (index x = 0; x < width; x += lanes<Lane>) {
-          const pack<Lane> found = epilogue(load<Lane>(from + x), at + x, lesser(lanes<Lane>, width - x));
-          store_to(to + at + x, found, lesser(lanes<Lane>, end - at - x));
+      const index stop = at + height * width;
+      if (width >= lanes<Lane>) {
+        for (; at < stop; at += width, from += pitch) {
+          for_overlapping_packs<Lane>(width, [&](index x) {
+            store_to(to + at + x, epilogue(load<Lane>(from + x), at + x, all_lanes<Lane>{}));
+          });
         }
       }
+      // A narrow row is stored as a full pack too, while there is room.
+      for (const index roomy = lesser(stop, end - lanes<Lane>); at < roomy; at += width, from += pitch) {
+        store_to(to + at, epilogue(load<Lane>(from), at, width));
+      }
+      for (; at < stop; at += width, from += pitch) store_to(to + at, epilogue(load<Lane>(from), at, width), width);
     }
   }
 
@@ -193,15 +200,18 @@ class slider {
       }
     };
     if constexpr (lanes<Lane> > 1) {
+      if (step == 1 && count >= lanes<Lane>) {
+        return each_row([&](Lane* to, const T* from) {
+          for_overlapping_packs<Lane>(count, [&](index x) { store_to(to + x, load<Lane>(from + x)); });
+        });
+      }
       // The last pack of a row spills border into what is border or is staged later.
       const index whole = (count - 1) / lanes<Lane> * lanes<Lane>;
       const auto is_input = lanes_between<Lane>(0, count - whole);
       const pack<Lane> border(border_);
       if (step == 1) {
-        return each_row([&](Lane* to, const T* from) {
-          for (index x = 0; x < whole; x += lanes<Lane>) store_to(to + x, load<Lane>(from + x));
-          store_to(to + whole, choose(is_input, load<Lane>(from + whole, count - whole), border));
-        });
+        return each_row(
+            [&](Lane* to, const T* from) { store_to(to, choose(is_input, load<Lane>(from, count), border)); });
       }
       if (step == 2) {
         const index low = lesser(2 * (count - whole) - 1, lanes<Lane>);
