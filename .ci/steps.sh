@@ -167,6 +167,10 @@ step_released() {
     --include "$onnxruntime_dir"/include/onnxruntime{,/core/session} "$torch_dir"/include{,/torch/csrc/api/include}
 }
 
+step_kernels() {
+  tests/kernels/run
+}
+
 step_benchmarks() {
   need_torch
   build_with_gcc foreshape-cli
