@@ -61,7 +61,8 @@ build_and_run() {
   done
   built=build/acceptance/$compiler-$(basename "$source" .cpp)
   mkdir -p build/acceptance
-  if ! { "$compiler" -std=c++20 -Iinclude "$source" -o "$built" "${flags[@]}" && "$built" "${@:2}"; }; then
+  if ! { "$compiler" -std=c++20 -Iinclude "$source" -o "$built" "${flags[@]}" &&
+    env -C "${run_in:-.}" "$PWD/$built" "${@:2}"; }; then
     echo "FAILED with $compiler: $source"
     return 1
   fi
@@ -187,6 +188,8 @@ step_acceptance() {
   for source in "$shared"/acceptance/*.cpp "$shared"/acceptance/next/{proofs,writing,cost,cpu}.cpp; do
     printf '%s\n' "$gcc $source" "$clang $source"
   done | build_and_run_each
+  # This one writes into the folder that it runs in.
+  printf '%s\n' {"$gcc","$clang"}" $shared/acceptance/next/checkpoints.cpp" | run_in=build/acceptance build_and_run_each
 }
 
 step_cases() {

@@ -48,6 +48,16 @@ class CheckpointTest(unittest.TestCase):
         self.save({"net.0.weight": (4, 2), "net.2.weight": (3, 5)})
         self.assertIn("ValueError: linear", self.errors_of(MODEL))
 
+    def test_a_folder_will_do_and_another_format_is_named(self) -> None:
+        self.save({"weight": (4, 2)})
+        of_file = self.generate().stdout
+        self.checkpoint = self.checkpoint.parent
+        self.assertIn("struct saved :", of_file)
+        self.assertEqual(self.generate().stdout, of_file)
+        self.checkpoint /= "model.gguf"
+        self.checkpoint.write_bytes(b"GGUF" + bytes(20))
+        self.assertIn("a GGUF model, not safetensors", self.generate().stderr)
+
     def test_a_damaged_checkpoint_or_an_option_for_models_is_refused(self) -> None:
         self.save({"weight": (4, 2)})
         done = self.generate("--dim", "n=3")

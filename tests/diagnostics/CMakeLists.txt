@@ -11,3 +11,9 @@ foreach(source IN LISTS sources)
                                               "${CMAKE_CXX_COMPILER}" "${PROJECT_SOURCE_DIR}/include" "${source}"
                                               ${most_lines})
 endforeach()
+
+if(TARGET foreshape-cli)
+  add_test(NAME diagnostics/decoder
+           COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/check_decoder.py" "${CMAKE_CXX_COMPILER}"
+                   "$<TARGET_FILE:foreshape-cli>" "-I${PROJECT_SOURCE_DIR}/include")
+endif()
