@@ -10,10 +10,8 @@
 
 #include <boost/mp11/bind.hpp>
 
-#include <boost/mp11/bind.hpp>
 #include "foreshape/data/builtin_kernel.hpp"
 #include "foreshape/data/contradictions.hpp"
-
 #include "foreshape/data/real_check.hpp"
 #include "foreshape/data/routing.hpp"
 #include "foreshape/data/shared_kernels.hpp"
