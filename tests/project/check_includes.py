@@ -15,7 +15,7 @@ BUILT_ON: dict[str, list[str]] = {
     "interop": ["foreshape"], "graph": ["rules"], "io": ["core"], "onnx": ["graph", "io"],
     "nn": ["foreshape"],
     "patterns": ["foreshape"], "data": ["foreshape"], "kernels": [], "backends": ["data", "kernels"],
-    "plan": ["data", "kernels"], "cost": ["plan"], "safetensors": ["data", "io", "kernels"],
+    "plan": ["backends"], "cost": ["plan"], "compile": ["plan"], "safetensors": ["data", "io", "kernels"],
 }
 
 # Every user pays for these in every translation unit. Measure with `benchmarks/run --only include` before adding one.

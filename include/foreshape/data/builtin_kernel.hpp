@@ -132,7 +132,7 @@ template <class Backend, class Call>
 
 /// A tuple or a list that is the only operand is spread, as it is for a kernel.
 template <class Backend, class Call, class... Given>
-auto call_default(const Call& call, const Given&... given) {
+constexpr auto call_default(const Call& call, const Given&... given) {
   if constexpr (sizeof...(Given) == 1 && (typed_sequence<described_t<Given>> && ...)) {
     return [&]<std::size_t... Positions>(std::index_sequence<Positions...>, const auto& items) {
       return call_default<Backend>(call, ops::getitem(items, int_c<Positions>)...);

@@ -43,7 +43,7 @@ inline constexpr auto steps_in = stored_steps<Usage.tape.sizes.steps>::of(Usage)
 /// The calls that `model(inputs...)` makes, in order, but for those that only move a container's members about. It
 /// takes what `cost_of` does.
 template <class Model, class... Inputs>
-  requires(detail::is_stateless<Model>() && (detail::is_stateless<Inputs>() && ...))
+  requires(sizeof...(Inputs) != 0 && detail::is_stateless<Model>() && (detail::is_stateless<Inputs>() && ...))
 constexpr array_view<model_step> steps_of(const Model&, const Inputs&...) {
   constexpr const detail::usage_view& usage = detail::usage_of<Model, Inputs...>;
   return {detail::steps_in<detail::usage_of<Model, Inputs...>>.steps, static_cast<std::size_t>(usage.tape.sizes.steps)};

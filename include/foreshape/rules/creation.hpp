@@ -89,15 +89,15 @@ constexpr tensor_info name_dim(rule_context& check, std::int64_t axis, const dim
 
 namespace foreshape::detail::tags {
 
-struct new_zeros : definition<"new_zeros", rules::new_zeros, attribute<"shape">> {};
-struct new_ones : definition<"new_ones", rules::new_ones, attribute<"shape">> {};
-struct new_full : definition<"new_full", rules::new_full, attribute<"shape">> {};
-struct new_arange : definition<"new_arange", rules::new_arange, attribute<"limits">> {};
-struct zeros_like : definition<"zeros_like", rules::tensor_like> {};
-struct ones_like : definition<"ones_like", rules::ones_like> {};
-struct full_like : definition<"full_like", rules::full_like> {};
-struct rand_like : definition<"rand_like", rules::map_floats> {};
-struct randn_like : definition<"randn_like", rules::map_floats> {};
+struct new_zeros : definition<"new_zeros", rules::new_zeros, takes_no_elements, attribute<"shape">> {};
+struct new_ones : definition<"new_ones", rules::new_ones, takes_no_elements, attribute<"shape">> {};
+struct new_full : definition<"new_full", rules::new_full, takes_no_elements, attribute<"shape">> {};
+struct new_arange : definition<"new_arange", rules::new_arange, takes_no_elements, attribute<"limits">> {};
+struct zeros_like : definition<"zeros_like", rules::tensor_like, takes_no_elements> {};
+struct ones_like : definition<"ones_like", rules::ones_like, takes_no_elements> {};
+struct full_like : definition<"full_like", rules::full_like, takes_no_elements> {};
+struct rand_like : definition<"rand_like", rules::map_floats, draws_at_random, takes_no_elements> {};
+struct randn_like : definition<"randn_like", rules::map_floats, draws_at_random, takes_no_elements> {};
 struct name_dim : definition<"name_dim", rules::name_dim, redescribes, axis, attribute<"name">> {};
 
 using creation_ops = type_list<new_zeros, new_ones, new_full, new_arange, zeros_like, ones_like, full_like, rand_like,

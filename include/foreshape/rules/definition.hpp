@@ -27,6 +27,10 @@ struct hands_on;
 struct infers_sizes;
 /// The channels are on axis 1, so a graph moves those of an NHWC image there.
 struct channels_first;
+/// It takes only a dtype and sizes from its first operand.
+struct takes_no_elements;
+/// It may give another result for the same operands.
+struct draws_at_random;
 /// An op on containers that computes, where the others only move members about.
 struct needs_kernel;
 /// Made with `op<...>`. It shares nothing with a built-in op of the same name.

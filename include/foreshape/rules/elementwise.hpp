@@ -271,7 +271,8 @@ struct elu : definition<"elu", rules::map_floats, pointwise, setting<"alpha", 1.
 struct leaky_relu : definition<"leaky_relu", rules::map_floats, pointwise, setting<"slope", 0.01>> {};
 struct softplus
     : definition<"softplus", rules::map_floats, pointwise, setting<"beta", 1.0>, setting<"threshold", 20.0>> {};
-struct dropout : definition<"dropout", rules::map_floats, setting<"rate", 0.5>, setting<"training", true>> {};
+struct dropout
+    : definition<"dropout", rules::map_floats, draws_at_random, setting<"rate", 0.5>, setting<"training", true>> {};
 struct prelu : definition<"prelu", rules::prelu> {};
 struct relu : definition<"relu", rules::map_numbers, pointwise> {};
 struct relu6 : definition<"relu6", rules::map_numbers, pointwise> {};

@@ -246,8 +246,8 @@ struct sort : definition<"sort", rules::sort, last_axis, setting<"descending", f
 struct argsort : definition<"argsort", rules::argsort, last_axis, setting<"descending", false>> {};
 struct topk
     : definition<"topk", rules::topk, attribute<"k">, last_axis, setting<"largest", true>, setting<"sorted", true>> {};
-struct multinomial : definition<"multinomial", rules::multinomial, attribute<"count">, setting<"replacement", false>> {
-};
+struct multinomial : definition<"multinomial", rules::multinomial, draws_at_random, attribute<"count">,
+                                setting<"replacement", false>> {};
 struct tril : definition<"tril", rules::triangle, setting<"diagonal", 0>> {};
 struct triu : definition<"triu", rules::triangle, setting<"diagonal", 0>> {};
 

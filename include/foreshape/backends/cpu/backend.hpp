@@ -124,6 +124,8 @@ struct cpu_backend {
       return cpu::take_raw<data<Tensor>>(given);
     } else if constexpr (cpu::is_data<real>) {
       return cpu::as_data_of<data<Tensor>>(std::forward<Given>(given));
+    } else if constexpr (cpu::is_shaped<real>) {
+      return cpu::as_data_of<data<Tensor>>(cpu::take_shaped(std::forward<Given>(given)));
 #ifdef __cpp_lib_mdspan
     } else if constexpr (cpu::is_mdspan<real>) {
       return cpu::as_data_of<data<Tensor>>(cpu::take_mdspan(given));
@@ -149,7 +151,7 @@ struct cpu_backend {
 /// A range of what a user's backend takes stays a container of that.
 template <class Real>
   requires(
-      detail::cpu::is_data<Real> || detail::cpu::is_mdspan<Real> ||
+      detail::cpu::is_data<Real> || detail::cpu::is_shaped<Real> || detail::cpu::is_mdspan<Real> ||
       (detail::cpu::buffer<Real> && !requires { typename backend_for<typename detail::range_item<Real>::type>::type; }))
 struct detail::fallback_backend_for<Real> {
   using type = cpu_backend;

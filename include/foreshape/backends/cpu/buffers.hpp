@@ -146,16 +146,37 @@ cpu_data<std::remove_cv_t<Element>, Extents::rank()> take_mdspan(
                format_message("shaped: the sizes give {} elements, but the buffer has {}", {product, count})});
 }
 
+/// What `shaped` gives. `Buffer` is a reference unless the buffer was a temporary or a span.
+template <class Buffer, std::size_t Rank>
+struct shaped_buffer {
+  Buffer values;
+  std::array<std::int64_t, Rank> sizes;
+};
+
+template <class T>
+inline constexpr bool is_shaped = false;
+
+template <class Buffer, std::size_t Rank>
+inline constexpr bool is_shaped<shaped_buffer<Buffer, Rank>> = true;
+
+template <class Given>
+auto take_shaped(Given&& given) {
+  check_count(given.sizes, std::size(given.values));
+  return take_buffer(std::forward<Given>(given).values, given.sizes);
+}
+
 }  // namespace detail::cpu
 
-/// `shaped(values, 3, 2)`: a flat buffer with its sizes, for `attach` where the count does not tell them. As there, a
-/// span is borrowed, and anything else copied or moved. Throws `error` if the sizes do not give the count.
+/// `shaped(values, 3, 2)`: a flat buffer with its sizes, as an argument of `attach` or of a runner where the count does
+/// not tell them. It copies nothing itself: they treat the buffer as they would without it, and refuse sizes that do
+/// not give its count.
 template <class Buffer, std::integral... Sizes>
   requires detail::cpu::flat_buffer<std::remove_cvref_t<Buffer>>
-auto shaped(Buffer&& values, Sizes... sizes) {
-  const std::array<std::int64_t, sizeof...(Sizes)> all{static_cast<std::int64_t>(sizes)...};
-  detail::cpu::check_count(all, std::size(values));
-  return detail::cpu::take_buffer(std::forward<Buffer>(values), all);
+[[nodiscard]] auto shaped(Buffer&& values, Sizes... sizes) {
+  using kept =
+      std::conditional_t<detail::cpu::is_span<std::remove_cvref_t<Buffer>>, std::remove_cvref_t<Buffer>, Buffer>;
+  return detail::cpu::shaped_buffer<kept, sizeof...(Sizes)>{std::forward<Buffer>(values),
+                                                            {static_cast<std::int64_t>(sizes)...}};
 }
 
 }  // namespace foreshape

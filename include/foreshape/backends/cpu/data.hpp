@@ -12,6 +12,16 @@
 #include "foreshape/backends/cpu/memory.hpp"
 
 namespace foreshape {
+namespace detail::cpu {
+
+/// The sizes of a step's result in a plan, with its place. The first `cpu_data` that is made from them takes that.
+template <std::size_t Rank>
+struct placed_sizes : std::array<std::int64_t, Rank> {
+  void** unclaimed;
+  std::size_t element_size;
+};
+
+}  // namespace detail::cpu
 
 /// Read-only elements in row-major order without gaps, and their sizes. It keeps the elements alive unless they are
 /// borrowed, and copies share them. It is a contiguous range, so `std::span(y.data())` views it.
@@ -27,6 +37,16 @@ class cpu_data {
   /// New elements of these sizes, which `write(Element*)` must set. This is how a kernel makes its result.
   template <std::invocable<Element*> Write>
   cpu_data(const sizes_type& sizes, Write&& write) : cpu_data(sizes) {
+    std::forward<Write>(write)(const_cast<Element*>(first_));
+  }
+
+  /// The same from `call.sizes()` in a compiled model, where it allocates nothing.
+  template <std::invocable<Element*> Write>
+  cpu_data(const detail::cpu::placed_sizes<Rank>& sizes, Write&& write)
+      : first_(static_cast<Element*>(*sizes.unclaimed != nullptr && sizes.element_size == sizeof(Element)
+                                         ? std::exchange(*sizes.unclaimed, nullptr)
+                                         : detail::cpu::allocate_elements(sizes, sizeof(Element), owner_))),
+        sizes_(sizes) {
     std::forward<Write>(write)(const_cast<Element*>(first_));
   }
 

@@ -65,6 +65,20 @@ cpu_data<Element, Rank> new_result([[maybe_unused]] const Call& call, [[maybe_un
   }
 }
 
+/// Whether an op's adapter asks `strides_of` its operands. A plan then hands it any whose rows are contiguous.
+template <class Tag>
+inline constexpr bool takes_strides = false;
+
+template <class Call, class Element, std::size_t Rank>
+kernels::per_axis strides_of([[maybe_unused]] const Call& call, [[maybe_unused]] std::size_t position,
+                             [[maybe_unused]] const cpu_data<Element, Rank>& operand) {
+  if constexpr (planned_call<Call>) {
+    return call.strides[position];
+  } else {
+    return kernels::row_major_strides(operand.sizes());
+  }
+}
+
 /// All the scratch space of one call. `kernels::scratch_space::take` cuts it up.
 class working_space {
  public:

@@ -48,19 +48,19 @@ struct einsum_operand {
   }
 
   template <class... Order>
-  [[nodiscard]] auto arranged(mp11::mp_list<Order...>) const {
+  [[nodiscard]] constexpr auto arranged(mp11::mp_list<Order...>) const {
     return ops::permute<axis_of<Labels, Order>...>(value);
   }
 };
 
 template <class Labels, class Value>
-einsum_operand<Labels, Value> labelled_as(Value value) {
+constexpr einsum_operand<Labels, Value> labelled_as(Value value) {
   return {std::move(value)};
 }
 
 /// Keeps one axis for each label: of those that share one, the diagonal.
 template <class Labels, std::size_t Later = 0>
-auto diagonal_of(const auto& x) {
+constexpr auto diagonal_of(const auto& x) {
   if constexpr (Later == mp11::mp_size<Labels>::value) {
     return labelled_as<Labels>(x);
   } else if constexpr (constexpr std::int64_t first = axis_of<Labels, mp11::mp_at_c<Labels, Later>>; first == Later) {
@@ -89,7 +89,7 @@ constexpr extent joint_count(mp11::mp_list<Labels...>) {
 
 /// `own` as `[batch, rows, columns]`, each of which merges a list of labels.
 template <class Batch, class Rows, class Columns, class Own, class Other>
-auto as_matrices(const Own& own, const Other& other) {
+constexpr auto as_matrices(const Own& own, const Other& other) {
   const auto whole = [&]<class... Order>(mp11::mp_list<Order...> order) {
     const auto arranged = ops::with_sizes_of(own.arranged(order), other.value);
     return checked(ops::expand<joint_size<Own, Other, Order>()...>)(arranged);
@@ -100,7 +100,7 @@ auto as_matrices(const Own& own, const Other& other) {
 
 /// The product of two operands, summed over the labels that they share and that are not `Needed`.
 template <class Needed, class Left, class Right>
-auto contracted(const Left& left, const Right& right) {
+constexpr auto contracted(const Left& left, const Right& right) {
   using shared = mp11::mp_set_intersection<typename Left::labels, typename Right::labels>;
   using batch = mp11::mp_set_intersection<shared, Needed>;
   using inner = mp11::mp_set_difference<shared, Needed>;
@@ -116,7 +116,7 @@ auto contracted(const Left& left, const Right& right) {
 
 /// Sums over the labels that are not `Needed`. A product with ones does that in the operand's own dtype.
 template <class Needed, class Operand>
-auto summed(const Operand& operand) {
+constexpr auto summed(const Operand& operand) {
   return [&]<class... Spare>(mp11::mp_list<Spare...>) {
     if constexpr (sizeof...(Spare) == 0) {
       return operand;
@@ -128,12 +128,12 @@ auto summed(const Operand& operand) {
 }
 
 template <class Wanted>
-auto multiplied(const auto& last) {
+constexpr auto multiplied(const auto& last) {
   return summed<Wanted>(last).arranged(Wanted{});
 }
 
 template <class Wanted, class Left, class Right, class... Later>
-auto multiplied(const Left& left, const Right& right, const Later&... later) {
+constexpr auto multiplied(const Left& left, const Right& right, const Later&... later) {
   using needed = united<Wanted, typename Later::labels...>;
   return multiplied<Wanted>(contracted<needed>(summed<united<needed, typename Right::labels>>(left),
                                                summed<united<needed, typename Left::labels>>(right)),
@@ -141,7 +141,7 @@ auto multiplied(const Left& left, const Right& right, const Later&... later) {
 }
 
 template <auto Equation, class Result, std::size_t... Positions, class... Operands>
-auto evaluated(std::index_sequence<Positions...>, const Operands&... operands) {
+constexpr auto evaluated(std::index_sequence<Positions...>, const Operands&... operands) {
   return multiplied<labels_t<Equation, sizeof...(Operands), Result>>(
       diagonal_of<labels_t<Equation, Positions, Operands>>(with_named_dims<Positions>(operands))...);
 }

@@ -17,13 +17,13 @@ constexpr Reduction keeping_dims(Reduction how) {
 }
 
 template <std::int64_t Axis>
-auto of_unit_length(const auto& x, double order, double eps) {
+constexpr auto of_unit_length(const auto& x, double order, double eps) {
   return over(x, ops::clamp(ops::vector_norm<Axis, ops::keepdim>(x, order), eps));
 }
 
 /// `x`, stretched as it is when it broadcasts with `other`.
 template <class Value, class Other>
-auto stretched(const Value& x, [[maybe_unused]] const Other& other) {
+constexpr auto stretched(const Value& x, [[maybe_unused]] const Other& other) {
   if constexpr (std::is_same_v<tensor_in<Value>, tensor_in<Other>> &&
                 rank_if_open(static_cast<const tensor_in<Value>*>(nullptr)) == 0) {
     return x;
@@ -33,7 +33,7 @@ auto stretched(const Value& x, [[maybe_unused]] const Other& other) {
 }
 
 /// Sines or cosines as `[batch?, 1, length, pairs]`.
-auto angles_of_heads(const auto& angles, [[maybe_unused]] const auto& positions) {
+constexpr auto angles_of_heads(const auto& angles, [[maybe_unused]] const auto& positions) {
   if constexpr (is_given<decltype(positions)>) {
     return ops::unsqueeze<-3>(ops::embedding(positions, angles));
   } else {
@@ -43,7 +43,7 @@ auto angles_of_heads(const auto& angles, [[maybe_unused]] const auto& positions)
 
 /// Turns each pair among the first features of `x`. The two of a pair are neighbours, or else one from each half.
 template <bool AreNeighbours>
-auto rotated(const auto& call, const auto& x, const auto& cosines, const auto& sines) {
+constexpr auto rotated(const auto& call, const auto& x, const auto& cosines, const auto& sines) {
   constexpr extent pairs = dim_in<decltype(cosines), -1>;
   constexpr std::int64_t within = AreNeighbours ? -1 : -2;
   const auto features = ops::with_sizes_of(x, cosines);
@@ -100,7 +100,7 @@ inline constexpr auto op_default<tags::logsumexp> =
       constexpr builtin_op<tags::amax, defaults::keeping_dims(Call::template attribute<0>)> largest{};
       // Taking the largest element out keeps the sum from overflowing. An empty tensor has none.
       if constexpr (requires { largest(x); }) {
-        if (defaults::real_count(x) != 0) {
+        if (defaults::has_elements(x)) {
           const auto peak = largest(x);
           const auto shift = defaults::either(ops::isinf(peak), 0, peak);
           return defaults::as_result(

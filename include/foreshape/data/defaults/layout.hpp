@@ -13,7 +13,7 @@ namespace defaults {
 
 /// `permute` of the last axes alone.
 template <std::int64_t... Order, class Value>
-auto permuted_at_end(const Value& x) {
+constexpr auto permuted_at_end(const Value& x) {
   constexpr auto leading = static_cast<std::int64_t>(rank_in<Value> - sizeof...(Order));
   return [&]<std::int64_t... Kept>(std::integer_sequence<std::int64_t, Kept...>) {
     return ops::permute<Kept..., (leading + Order)...>(x);
@@ -22,11 +22,11 @@ auto permuted_at_end(const Value& x) {
 
 /// A vector as a tensor with as many axes as there are `Axes`, all of size 1 but `Own`.
 template <std::size_t Own, std::size_t... Axes>
-auto along_axis(const auto& vector, std::index_sequence<Axes...>) {
+constexpr auto along_axis(const auto& vector, std::index_sequence<Axes...>) {
   return ops::reshape<extent(Axes == Own ? -1 : 1)...>(vector);
 }
 
-auto joint_mask(const auto& first, const auto&... rest) {
+constexpr auto joint_mask(const auto& first, const auto&... rest) {
   if constexpr (sizeof...(rest) == 0) {
     return ops::cast<bool>(first);
   } else {
@@ -35,7 +35,7 @@ auto joint_mask(const auto& first, const auto&... rest) {
 }
 
 template <std::size_t... Axes>
-auto grids(std::index_sequence<Axes...> axes, const auto&... vectors) {
+constexpr auto grids(std::index_sequence<Axes...> axes, const auto&... vectors) {
   // Only the mask's shape counts. `where` stretches any dtype to it, even if a size is `?`.
   const auto mask = defaults::joint_mask(along_axis<Axes>(vectors, axes)...);
   const auto stretch = [&](const auto& line) { return either(mask, line, line).data(); };

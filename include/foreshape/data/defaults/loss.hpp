@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <iterator>
 #include <type_traits>
 
 #include "foreshape/data/defaults/parts.hpp"
@@ -14,8 +13,8 @@ namespace defaults {
 
 /// The result, from the loss of `each` sample. A mean divides by `weight`, which is a number or a tensor.
 template <class Call>
-auto reduced(const Call& call, const auto& each, [[maybe_unused]] text_view reduction,
-             [[maybe_unused]] const auto& weight) {
+constexpr auto reduced(const Call& call, const auto& each, [[maybe_unused]] text_view reduction,
+                       [[maybe_unused]] const auto& weight) {
   if constexpr (rank_in<typename Call::result> != 0) {
     return as_result(call, each);
   } else {
@@ -25,11 +24,11 @@ auto reduced(const Call& call, const auto& each, [[maybe_unused]] text_view redu
   }
 }
 
-auto reduced(const auto& call, const auto& each, text_view reduction) {
-  return reduced(call, each, reduction, real_count(each));
+constexpr auto reduced(const auto& call, const auto& each, text_view reduction) {
+  return reduced(call, each, reduction, count_in(each));
 }
 
-auto weighted(const auto& values, [[maybe_unused]] const auto& weight) {
+constexpr auto weighted(const auto& values, [[maybe_unused]] const auto& weight) {
   if constexpr (is_given<decltype(weight)>) {
     return times(values, weight);
   } else {
@@ -38,7 +37,7 @@ auto weighted(const auto& values, [[maybe_unused]] const auto& weight) {
 }
 
 template <class Call>
-void require_setting(const Call&, bool holds, const char* need) {
+constexpr void require_setting(const Call&, bool holds, const char* need) {
   if (!holds) throw_error({error_kind::value, format_message("{}: {}", {Call::op::name(), need})});
 }
 
@@ -47,7 +46,7 @@ inline constexpr std::int64_t class_axis = rank_in<Scores> == 1 ? 0 : 1;
 
 /// The sum over the classes of `scores`, each times its weight.
 template <class Scores>
-auto over_classes(const Scores& scores, [[maybe_unused]] const auto& weight) {
+constexpr auto over_classes(const Scores& scores, [[maybe_unused]] const auto& weight) {
   if constexpr (is_given<decltype(weight)>) {
     return ops::sum<class_axis<Scores>>(times(scores, along_channels<rank_in<Scores>>(weight)));
   } else {
@@ -55,15 +54,15 @@ auto over_classes(const Scores& scores, [[maybe_unused]] const auto& weight) {
   }
 }
 
+/// An equal share of `values` for each class.
 template <class Scores>
-double class_count(const Scores& scores) {
-  const auto& sizes = backend_in<Scores>::sizes_of(scores.data());
-  return static_cast<double>(*std::next(std::begin(sizes), class_axis<Scores>));
+constexpr auto per_class(const auto& values, const Scores& scores) {
+  return over(values, count_in<class_axis<Scores>, class_axis<Scores> + 1>(scores));
 }
 
 /// The label of a lone sample may be a vector of one.
 template <class Scores>
-auto labels_for(const auto& labels) {
+constexpr auto labels_for(const auto& labels) {
   if constexpr (rank_in<Scores> == 1) {
     return checked(ops::reshape<>)(labels);
   } else {
@@ -71,7 +70,7 @@ auto labels_for(const auto& labels) {
   }
 }
 
-auto weights_of(const auto& classes, [[maybe_unused]] const auto& weight, [[maybe_unused]] const auto& like) {
+constexpr auto weights_of(const auto& classes, [[maybe_unused]] const auto& weight, [[maybe_unused]] const auto& like) {
   if constexpr (is_given<decltype(weight)>) {
     return ops::select<-1, 0>(ops::embedding(classes, ops::unsqueeze<1>(weight)));
   } else {
@@ -81,8 +80,8 @@ auto weights_of(const auto& classes, [[maybe_unused]] const auto& weight, [[mayb
 
 /// The loss of `logarithms` of probabilities against `labels`. `smoothing` of each label is spread over all classes.
 template <class Scores>
-auto label_loss(const auto& call, const Scores& logarithms, const auto& given_labels, const auto& weight,
-                text_view reduction, std::int64_t ignored, double smoothing) {
+constexpr auto label_loss(const auto& call, const Scores& logarithms, const auto& given_labels, const auto& weight,
+                          text_view reduction, std::int64_t ignored, double smoothing) {
   constexpr std::int64_t along = class_axis<Scores>;
   const auto labels = labels_for<Scores>(given_labels);
   const auto counts = ops::ne(labels, ignored);
@@ -94,12 +93,12 @@ auto label_loss(const auto& call, const Scores& logarithms, const auto& given_la
   };
   const auto own = times(picked, weights);
   if (smoothing <= 0) return finish(own);
-  const auto spread = times(over_classes(logarithms, weight), smoothing / class_count(logarithms));
+  const auto spread = per_class(times(over_classes(logarithms, weight), smoothing), logarithms);
   return finish(plus(times(own, 1 - smoothing), spread));
 }
 
 /// Quadratic up to `knee`, and then linear. `scale` is the factor of the square.
-auto rounded_distance(const auto& x, const auto& target, double knee, double scale, double slope) {
+constexpr auto rounded_distance(const auto& x, const auto& target, double knee, double scale, double slope) {
   const auto distance = ops::abs(minus(x, target));
   return either(ops::lt(distance, knee), times(ops::square(distance), scale), times(minus(distance, knee / 2), slope));
 }
@@ -116,7 +115,8 @@ inline constexpr auto op_default<tags::cross_entropy> =
         return defaults::label_loss(call, logarithms, target, weight, reduction, ignored, smoothing);
       } else {
         const double spread = smoothing > 0 ? smoothing : 0;
-        const auto wanted = defaults::plus(defaults::times(target, 1 - spread), spread / defaults::class_count(scores));
+        const auto wanted = defaults::plus(defaults::times(target, 1 - spread),
+                                           defaults::per_class(ops::new_full<>(scores, spread), scores));
         return defaults::reduced(call, ops::neg(defaults::over_classes(defaults::times(logarithms, wanted), weight)),
                                  reduction);
       }
@@ -156,12 +156,10 @@ inline constexpr auto op_default<tags::huber_loss> =
 
 template <>
 inline constexpr auto op_default<tags::kl_div> = defaults::rounded_once(
-    []<class Input>(const auto& call, const Input& x, const auto& target, text_view reduction, bool is_logarithm) {
+    [](const auto& call, const auto& x, const auto& target, text_view reduction, bool is_logarithm) {
       const auto finish = [&](const auto& each) {
         if (reduction != "batchmean") return defaults::reduced(call, each, reduction);
-        const auto& sizes = defaults::backend_in<Input>::sizes_of(x.data());
-        return defaults::reduced(call, each, reduction,
-                                 std::empty(sizes) ? 1 : static_cast<double>(*std::begin(sizes)));
+        return defaults::reduced(call, each, reduction, defaults::count_in<0, 1>(x));
       };
       if (is_logarithm) return finish(defaults::times(ops::exp(target), defaults::minus(target, x)));
       const auto entropy = defaults::either(ops::eq(target, 0), 0, defaults::times(target, ops::log(target)));

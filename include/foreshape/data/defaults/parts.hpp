@@ -34,16 +34,37 @@ inline constexpr std::size_t rank_in = rank_of(tensor_in<Value>{});
 template <class Value, std::int64_t Axis>
 inline constexpr extent dim_in = size_of<Axis>(tensor_in<Value>{});
 
+/// The product of the sizes of the axes from `First` up to `Last`, as an operand: a number, or while a model is
+/// recorded a dim.
+template <std::size_t First = 0, std::size_t Last = max_rank, class Value>
+constexpr auto count_in([[maybe_unused]] const Value& x) {
+  if constexpr (symbolic_backend<backend_in<Value>>) {
+    constexpr std::size_t last = Last < rank_in<Value> ? Last : rank_in<Value>;
+    return dim_c<extent(tensor_in<Value>::describe().info().dims.product(First, last))>;
+  } else {
+    std::int64_t count = 1;
+    std::size_t along = 0;
+    for (const auto size : backend_in<Value>::sizes_of(x.data())) {
+      if (along >= First && along < Last) count *= static_cast<std::int64_t>(size);
+      ++along;
+    }
+    return count;
+  }
+}
+
+/// While a model is recorded it counts as having some, and an op that needs one then leaves that as a condition.
 template <class Value>
-double real_count(const Value& x) {
-  double count = 1;
-  for (const auto size : backend_in<Value>::sizes_of(x.data())) count *= static_cast<double>(size);
-  return count;
+constexpr bool has_elements([[maybe_unused]] const Value& x) {
+  if constexpr (symbolic_backend<backend_in<Value>>) {
+    return true;
+  } else {
+    return count_in(x) != 0;
+  }
 }
 
 /// The data of a call's result, from a value that has its elements.
 template <class Call, class Value>
-auto as_result(const Call&, const Value& value) {
+constexpr auto as_result(const Call&, const Value& value) {
   constexpr dtype wanted = Call::result_dtype;
   if constexpr (wanted == dtype::unknown || wanted == leaf_dtype<tensor_in<Value>>) {
     return data_t<typename Call::result, backend_in<Value>>(value.data());
@@ -53,7 +74,7 @@ auto as_result(const Call&, const Value& value) {
 }
 
 template <class Operand>
-decltype(auto) as_f32_at_least(const Operand& operand) {
+constexpr decltype(auto) as_f32_at_least(const Operand& operand) {
   constexpr dtype type = leaf_dtype<described_t<Operand>>;
   if constexpr (holds_data<Operand> && (type == dtype::f16 || type == dtype::bf16)) {
     return ops::cast<f32>(operand);
@@ -67,14 +88,14 @@ template <class Default>
 struct rounded_once {
   constexpr explicit rounded_once(Default) {}
 
-  auto operator()(const auto& call, const auto&... operands) const {
+  constexpr auto operator()(const auto& call, const auto&... operands) const {
     return Default{}(call, defaults::as_f32_at_least(operands)...);
   }
 };
 
 /// A vector, shaped so that it broadcasts along axis 1 of a tensor of `Rank`.
 template <std::size_t Rank>
-auto along_channels(const auto& vector) {
+constexpr auto along_channels(const auto& vector) {
   return [&]<std::size_t... Later>(std::index_sequence<Later...>) {
     return ops::reshape<-1, extent(Later * 0 + 1)...>(vector);
   }(std::make_index_sequence<(Rank > 2 ? Rank - 2 : 0)>{});
@@ -86,7 +107,7 @@ inline constexpr char spare_spelling[] = {'#', static_cast<char>('0' + Operand),
 
 /// `x`, with a name for each `?` from axis `First` on, so that all its dims can be template arguments.
 template <std::size_t Operand, std::size_t First = 0, class Value>
-auto with_named_dims(const Value& x) {
+constexpr auto with_named_dims(const Value& x) {
   if constexpr (First == rank_in<Value>) {
     return x;
   } else if constexpr (is_open(dim_in<Value, First>)) {

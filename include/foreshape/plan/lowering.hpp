@@ -1,0 +1,225 @@
+#pragma once
+
+// The second pass: the steps of the tape become those of the plan. A view gets no step, and a value is copied only for
+// a step that cannot read it where it lies.
+
+#include "foreshape/plan/fusion.hpp"
+
+namespace foreshape::detail::plan {
+
+/// A ring along the one axis of a signal has its channels last, as convolutions read them.
+constexpr axis_order order_of_ring(const tensor_facts& window, int along) {
+  return window.rank == 3 && along == 2 ? channels_last : row_major;
+}
+
+template <tape_sizes Sizes>
+class lowering {
+ public:
+  constexpr lowering(const recording& model, const analysis<Sizes>& notes, draft<Sizes>& plan)
+      : model_(model), notes_(notes), plan_(plan) {}
+
+  /// Each of the model's tensors gets the buffer of its own number.
+  constexpr void place_given() {
+    int counts[3]{};
+    for (int value = 0; value < model_.given_count; ++value) {
+      const given_tensor& given = model_.given[value];
+      const region lies_in =
+          given.is == role::input ? region::caller : (given.is == role::state ? region::state : region::weight);
+      plan_.add_buffer(lies_in, given.facts->bytes, counts[static_cast<int>(given.is)]++);
+      plan_.lay_out(value, *given.facts, row_major, value, given.is == role::weight);
+      if (notes_.values[value].form == state_form::plain) continue;
+      place_in_state(value, *given.facts, value);
+      if (notes_.values[value].form == state_form::ring) {
+        plan_.buffers[value].bytes = ring_header + 2 * call_at(notes_.values[value].join).results[0]->bytes;
+      }
+    }
+  }
+
+  constexpr void write_steps(int first, int last) {
+    for (int now = first; now < last && now < Sizes.steps; ++now) {
+      const step_notes& step = notes_.steps[now];
+      if (!step.is_needed) continue;
+      const call_kind kind = call_at(now).kind;
+      if (step.group == now) {
+        group_writer<Sizes>(model_, notes_, plan_, now).write();
+      } else if (kind == call_kind::view) {
+        write_view(now);
+      } else if (kind == call_kind::join) {
+        write_join(now);
+      } else if (step.group == no_step) {
+        write_general(now);
+      }
+    }
+  }
+
+  /// The state changes only in the last steps, which cannot fail, and after all has been read from it.
+  constexpr void write_ending() {
+    int inputs = 0;
+    for (int value = 0; value < model_.given_count; ++value) inputs += model_.given[value].is == role::input ? 1 : 0;
+    for (int i = 0; i < model_.output_count(); ++i) write_output(model_.tape.outputs[i], inputs + i);
+
+    room_for<int, Sizes.outputs> sources{};
+    for (const bool commits : {false, true}) {
+      for (int state = 0, i = model_.output_count(); state < model_.given_count; ++state) {
+        if (model_.given[state].is != role::state) continue;
+        const int next = model_.tape.outputs[i];
+        if (commits) {
+          commit(state, sources[i++]);
+        } else {
+          const bool may_be_overwritten = next != state && notes_.values[state].form == state_form::plain &&
+                                          plan_.buffers[plan_.values[next].buffer].lies_in == region::state;
+          sources[i++] = may_be_overwritten ? plan_.new_copy(no_step, next, row_major) : next;
+        }
+      }
+    }
+  }
+
+ private:
+  [[nodiscard]] constexpr const call_facts& call_at(int step) const {
+    return *model_.calls[model_.tape.steps[step].call];
+  }
+
+  /// For a state that is appended to in place, and for what it becomes by that.
+  constexpr void place_in_state(int value, const tensor_facts& facts, int state) {
+    const call_facts& join = call_at(notes_.values[state].join);
+    const bool is_ring = notes_.values[state].form == state_form::ring;
+    const axis_order order = is_ring ? order_of_ring(facts, join.axis) : row_major;
+    const int access =
+        plan_.table.add(is_ring ? term_kind::ring_window : term_kind::laid_out, facts.key, order, join.axis,
+                        (is_ring ? join.results[0] : model_.given[state].facts)->most[join.axis]);
+    plan_.values[value] = {&facts, layout_in(order, facts.rank, facts.units, join.axis), access, state};
+  }
+
+  constexpr void write_view(int now) {
+    const tape_step* const step = model_.tape.steps + now;
+    const call_facts& call = call_at(now);
+    const bool is_prepared = notes_.steps[now].is_prepared;
+    int operand = model_.tape.operands[step->first_operand].value;
+    if (!call.maps->is_valid) operand = plan_.dense(now, operand);
+    const placed_value& whole = plan_.values[operand];
+    if (call.renames_axes && whole.known == whole.facts->dense[row_major]) {
+      placed_value& renamed = plan_.values[step->first_result];
+      plan_.lay_out(step->first_result, *call.results[0], row_major, whole.buffer, is_prepared);
+      renamed.fills_buffer = whole.fills_buffer;
+      if (!whole.fills_buffer) renamed.access = plan_.table.add(term_kind::repacked, renamed.facts->key, whole.access);
+      return;
+    }
+    for (int i = 0; i < step[1].first_result - step->first_result; ++i) {
+      const tensor_facts& facts = *call.results[i];
+      plan_.values[step->first_result + i] = {&facts,
+                                              layout_of_view(whole.known, call.maps[i], facts.rank, facts.units),
+                                              plan_.table.add(term_kind::viewed, call.key, i, whole.access),
+                                              whole.buffer,
+                                              false,
+                                              is_prepared};
+    }
+  }
+
+  constexpr void write_join(int now) {
+    const tape_step* const step = model_.tape.steps + now;
+    const call_facts& call = call_at(now);
+    const int state = notes_.steps[now].appends_to;
+    const tape_operand* part = model_.tape.operands + step->first_operand;
+    const tape_operand* const end = model_.tape.operands + step[1].first_operand;
+    if (state != no_value) {
+      place_in_state(step->first_result, *call.results[0], state);
+      ++part;
+    } else {
+      plan_.make(step->first_result, *call.results[0],
+                 plan_.has_channels_last(end[-1].value) ? channels_last : row_major, notes_.steps[now].is_prepared);
+    }
+    plan_.open(now, call.results[0], notes_.steps[now].is_prepared);
+    plan_.pass(step->first_result);
+    for (; part != end; ++part) plan_.pass(part->value);
+    const bool is_ring = state != no_value && notes_.values[state].form == state_form::ring;
+    plan_.close(is_ring ? term_kind::ring_step : term_kind::join_step, nullptr, call.axis);
+  }
+
+  /// The value, or a copy of it, as an adapter can read it.
+  constexpr int readable(int now, int value) {
+    const placed_value& given = plan_.values[value];
+    const int rank = given.facts->rank;
+    const int innermost = rank == 0 || rank > most_axes ? anything : inside(given.known, rank - 1);
+    if (call_at(now).takes_strides && (innermost == element || innermost == nothing)) return value;
+    return plan_.dense(now, value);
+  }
+
+  constexpr void write_general(int now) {
+    const tape_step* const step = model_.tape.steps + now;
+    const call_facts& call = call_at(now);
+    const bool is_prepared = notes_.steps[now].is_prepared;
+    const tape_operand* const first = model_.tape.operands + step->first_operand + (call.skips_first ? 1 : 0);
+    const tape_operand* const end = model_.tape.operands + step[1].first_operand;
+    for (const tape_operand* next = first; next != end; ++next) {
+      if (next->value != no_value) readable(now, next->value);
+    }
+    plan_.open(now, call.results[0], is_prepared, call.scratch);
+    for (int value = step->first_result; value < step[1].first_result; ++value) {
+      plan_.make(value, *call.results[value - step->first_result], row_major, is_prepared);
+      plan_.pass(value);
+    }
+    if (call.skips_first) plan_.pass(no_buffer, no_access_term);
+    for (const tape_operand* next = first; next != end; ++next) {
+      if (next->value != no_value) {
+        plan_.pass(readable(now, next->value));
+      } else {
+        plan_.pass(no_buffer, no_access_term);
+        plan_.arguments[plan_.argument_count - 1] = {no_buffer, next->whole, next->real};
+      }
+    }
+    plan_.close(term_kind::general_step, call.key);
+  }
+
+  /// A result is computed right in the caller's buffer if it would fill one of the arena's.
+  constexpr void write_output(int value, int which) {
+    const placed_value& given = plan_.values[value];
+    buffer& holder = plan_.buffers[given.buffer];
+    if (given.fills_buffer && holder.lies_in == region::arena && given.known == given.facts->dense[row_major]) {
+      holder.lies_in = region::caller;
+      holder.which = which;
+      return;
+    }
+    plan_.lay_out(plan_.value_count, *given.facts, row_major, plan_.add_buffer(region::caller, 0, which), false);
+    plan_.copy(no_step, plan_.value_count++, value);
+  }
+
+  constexpr void commit(int state, int next) {
+    const value_notes& kept = notes_.values[state];
+    if (kept.form == state_form::ring) {
+      plan_.open(no_step, model_.given[state].facts, false);
+      plan_.pass(model_.tape.steps[kept.join].first_result);
+      plan_.close(term_kind::slide_step, nullptr, model_.given[state].facts->most[call_at(kept.join).axis]);
+    } else if (kept.form == state_form::plain && next != state) {
+      plan_.lay_out(plan_.value_count, *plan_.values[next].facts, row_major, state, false);
+      plan_.copy(no_step, plan_.value_count++, next);
+    }
+  }
+
+  const recording& model_;
+  const analysis<Sizes>& notes_;
+  draft<Sizes>& plan_;
+};
+
+/// How many steps of a tape one constant expression lowers. clang's limit allows about three times as many.
+inline constexpr int steps_in_a_batch = 400;
+
+template <tape_sizes Sizes>
+constexpr draft<Sizes> lower_batch(const recording& model, const analysis<Sizes>& notes, draft<Sizes> plan, int batch) {
+  lowering<Sizes> writer(model, notes, plan);
+  if (batch == 0) writer.place_given();
+  writer.write_steps(batch * steps_in_a_batch, (batch + 1) * steps_in_a_batch);
+  if (batch == Sizes.steps / steps_in_a_batch) writer.write_ending();
+  return plan;
+}
+
+template <const recording& Model>
+inline constexpr auto analysis_of = analysis<Model.tape.sizes>::of(Model);
+
+template <const recording& Model, int Batch = Model.tape.sizes.steps / steps_in_a_batch>
+inline constexpr draft<Model.tape.sizes> draft_of =
+    lower_batch(Model, analysis_of<Model>, draft_of<Model, Batch - 1>, Batch);
+
+template <const recording& Model>
+inline constexpr draft<Model.tape.sizes> draft_of<Model, -1>{};
+
+}  // namespace foreshape::detail::plan

@@ -1,0 +1,127 @@
+#pragma once
+
+// A plan's weights, with all that follows from them alone, and the memory that they and a runner lie in.
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <span>
+#include <utility>
+
+#include "foreshape/plan/buffer_calls.hpp"
+#include "foreshape/plan/compiled.hpp"
+
+namespace foreshape {
+
+/// Memory of the caller's for a `runner`, which then allocates none. It must outlive the runner.
+struct lent_memory {
+  std::span<std::byte> bytes;
+};
+
+namespace detail::plan {
+
+/// Bytes at the plans' alignment, which are kept alive unless they are the caller's.
+struct aligned_block {
+  std::shared_ptr<std::byte[]> owner;
+  std::byte* first = nullptr;
+
+  explicit aligned_block(std::size_t size)
+      : owner(std::make_shared_for_overwrite<std::byte[]>(size + alignment)),
+        first(aligned({owner.get(), size + alignment}, size)) {}
+
+  aligned_block(lent_memory given, std::size_t size) : first(aligned(given.bytes, size)) {}
+
+ private:
+  static std::byte* aligned(std::span<std::byte> bytes, std::size_t size) {
+    void* start = bytes.data();
+    std::size_t room = bytes.size();
+    if (size == 0 || std::align(alignment, size, start, room) != nullptr) return static_cast<std::byte*>(start);
+    throw_error(
+        {error_kind::value, format_message("runner: it needs {} bytes that start at a multiple of {}, and the {} "
+                                           "given do not hold that",
+                                           {size, alignment, bytes.size()})});
+  }
+};
+
+/// Whether each call reads the weight as it was given.
+template <const recording& Model, std::size_t Count>
+constexpr std::array<bool, Count> weights_in_use() {
+  std::array<bool, Count> used{};
+  for (int value = 0; value < Model.given_count; ++value) {
+    const buffer& own = draft_of<Model>.buffers[value];
+    if (own.lies_in == region::weight) used.data()[own.which] = own.lasts;
+  }
+  return used;
+}
+
+}  // namespace detail::plan
+
+template <class Plan>
+class runner;
+
+/// The weights of a plan, and what follows from them. It never changes, and copies share its memory, so that runners on
+/// several threads need only one.
+template <class Plan>
+class prepared_weights {
+  using program = typename Plan::program;
+  static constexpr std::size_t count = boost::mp11::mp_size<typename program::weight_leaves>::value;
+
+ public:
+  /// Takes a value for each operand that is marked `as_weights`, or anything that `attach` takes for it.
+  template <class... Weights>
+  explicit prepared_weights(Plan, Weights&&... weights)
+      : prepared_weights(detail::plan::aligned_block(Plan::prepared_bytes), std::forward<Weights>(weights)...) {}
+
+ private:
+  friend class runner<Plan>;
+
+  template <class... Weights>
+  explicit prepared_weights(detail::plan::aligned_block memory, Weights&&... weights) : memory_(std::move(memory)) {
+    static_assert(sizeof...(Weights) == boost::mp11::mp_size<typename program::weights>::value,
+                  "a runner takes a value for each operand of compile that is marked with as_weights");
+    [&]<class... Descriptions>(boost::mp11::mp_list<Descriptions...>) {
+      prepare(on_cpu<Descriptions>(std::forward<Weights>(weights))...);
+    }(typename program::weights{});
+  }
+
+  template <class Description, class Given>
+  static decltype(auto) on_cpu(Given&& given) {
+    using parts = detail::operand_parts<std::remove_cvref_t<Given>>;
+    if constexpr (std::is_same_v<typename parts::backend, cpu_backend> &&
+                  std::is_same_v<typename parts::description, detail::described_t<Description>>) {
+      return std::as_const(given);
+    } else {
+      return attach_as<cpu_backend>(Description{}, std::forward<Given>(given));
+    }
+  }
+
+  void prepare(const auto&... weights) {
+    [[maybe_unused]] std::size_t next = 0;
+    (take(weights.data(), next), ...);
+    detail::cpu::fault failed;
+    const detail::plan::frame<typename program::names> frame{
+        {nullptr, nullptr, memory_.first}, addresses_.data(), nullptr, &failed, {}};
+    if (!detail::plan::replay<Plan::model, true>(frame)) detail::throw_error(failed.spelled());
+  }
+
+  template <class Element, std::size_t Rank>
+  void take(const cpu_data<Element, Rank>& weight, std::size_t& next) {
+    static constexpr std::array<bool, count> used = detail::plan::weights_in_use<Plan::model, count>();
+    addresses_[next] = detail::plan::buffer_of(weight).first;
+    if (used[next]) keepers_[next] = keeper_of(weight);
+    ++next;
+  }
+
+  template <class... Leaves>
+  void take(const boost::hana::basic_tuple<Leaves...>& weights, [[maybe_unused]] std::size_t& next) {
+    boost::hana::unpack(weights, [&](const auto&... each) {
+      [[maybe_unused]] const bool taken[] = {true, (take(each, next), true)...};
+    });
+  }
+
+  detail::plan::aligned_block memory_;
+  std::array<std::byte*, count> addresses_{};
+  std::array<detail::cpu::keeper, count> keepers_;
+};
+
+}  // namespace foreshape

@@ -1,0 +1,276 @@
+#pragma once
+
+// What runs a plan: its memory, its weights and its state.
+
+#include <array>
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <utility>
+
+#include "foreshape/plan/admission.hpp"
+#include "foreshape/plan/prepared_weights.hpp"
+
+namespace foreshape {
+namespace detail::plan {
+
+/// When a call first and last touches each of the caller's buffers.
+struct busy_steps {
+  int first = no_step;
+  int last = no_step;
+};
+
+template <const recording& Model, std::size_t Count>
+constexpr std::array<busy_steps, Count> find_busy_steps() {
+  std::array<busy_steps, Count> busy{};
+  for (int i = 0; i < draft_of<Model>.buffer_count; ++i) {
+    const buffer& next = draft_of<Model>.buffers[i];
+    if (next.lies_in == region::caller) busy.data()[next.which] = {next.first, next.last};
+  }
+  return busy;
+}
+
+/// The value on the tape of the state's tensor at `position`.
+constexpr int state_value(const recording& model, std::size_t position) {
+  int value = 0;
+  while (model.given[value].is != role::state || position-- != 0) ++value;
+  return value;
+}
+
+/// Each of `Names` at its lower bound, and the others at their upper.
+template <class Names>
+struct starting_names {
+  template <class Name>
+  [[nodiscard]] constexpr std::int64_t of() const {
+    return mp11::mp_contains<Names, Name>::value ? Name::token.lower : Name::token.upper;
+  }
+};
+
+template <class Leaf, class Names>
+inline constexpr bool starts_empty = count_of<Leaf>(starting_names<Names>{}) == 0;
+
+/// The offset and the bytes of what a reset clears for each tensor of the state. An empty cache needs none of that.
+template <const recording& Model, std::size_t Count>
+constexpr std::array<std::pair<index, index>, Count> find_cleared(const std::array<bool, Count>& are_empty) {
+  std::array<std::pair<index, index>, Count> cleared{};
+  for (std::size_t next = 0, value = 0; next != Count; ++value) {
+    if (Model.given[value].is != role::state) continue;
+    const bool is_skipped = are_empty[next] && analysis_of<Model>.values[value].form == state_form::growing;
+    cleared[next++] = {placement_of<Model>.offsets[value], is_skipped ? 0 : draft_of<Model>.buffers[value].bytes};
+  }
+  return cleared;
+}
+
+template <class Sizes, class... Names>
+constexpr Sizes sizes_after_reset(mp11::mp_list<Names...>) {
+  Sizes sizes{};
+  for (std::int64_t& size : sizes.values) size = not_known;
+  ((size_in<Names>(sizes) = Names::token.lower), ...);
+  return sizes;
+}
+
+template <class List>
+using one_description =
+    mp11::mp_eval_if_c<mp11::mp_size<List>::value != 1, mp11::mp_rename<List, tuple>, mp11::mp_front, List>;
+
+}  // namespace detail::plan
+
+/// Runs a plan that `compile` gave: `net(input, fs::into(output))`. A call allocates nothing, takes no lock and makes
+/// no system call. One runner serves one thread at a time.
+template <class Plan>
+class runner : public detail::plan::buffer_calls<runner<Plan>, typename Plan::program::input_leaves,
+                                                 typename Plan::program::outputs> {
+  using program = typename Plan::program;
+  using all_sizes = detail::named_sizes<typename program::names>;
+  using state_description = detail::plan::one_description<typename program::states>;
+  static constexpr std::size_t own_bytes = Plan::state_bytes + Plan::arena_bytes;
+
+ public:
+  /// Takes a value for each operand that is marked `as_weights`. It allocates once, for the plan's `memory_bytes`.
+  template <class... Weights>
+  explicit runner(Plan, Weights&&... weights)
+      : runner(detail::plan::aligned_block(Plan::memory_bytes), std::forward<Weights>(weights)...) {}
+
+  /// The same in the caller's memory, of at least `memory_bytes`.
+  template <class... Weights>
+  runner(Plan, lent_memory memory, Weights&&... weights)
+      : runner(detail::plan::aligned_block(memory, Plan::memory_bytes), std::forward<Weights>(weights)...) {}
+
+  /// Shares the weights with other runners, and allocates only `state_bytes + arena_bytes`.
+  explicit runner(prepared_weights<Plan> weights) : weights_(std::move(weights)), memory_(own_bytes) { start(); }
+
+  /// The same in the caller's memory.
+  runner(prepared_weights<Plan> weights, lent_memory memory)
+      : weights_(std::move(weights)), memory_(memory, own_bytes) {
+    start();
+  }
+
+  runner(const runner&) = delete;
+  runner(runner&&) noexcept = default;
+  runner& operator=(const runner&) = delete;
+  runner& operator=(runner&&) noexcept = default;
+  ~runner() = default;
+
+  /// Makes the state zeros again, with each of its names at its lower bound. It allocates nothing.
+  void reset() {
+    carried_ = sizes_at_start;
+    static constexpr auto cleared = detail::plan::find_cleared<Plan::model, program::state_count>(
+        []<class... Leaves>(boost::mp11::mp_list<Leaves...>) {
+          return std::array<bool, sizeof...(Leaves)>{
+              detail::plan::starts_empty<Leaves, typename program::state_names>...};
+        }(typename program::state_leaves{}));
+    for (const auto& [offset, bytes] : cleared) detail::kernels::clear_bytes(memory_.first + offset, bytes);
+  }
+
+  /// A copy of the state, as a value on the CPU backend. Several operands that are marked `as_state` give a tuple.
+  [[nodiscard]] auto state() const {
+    using description = detail::described_t<state_description>;
+    return [&]<std::size_t... Positions>(std::index_sequence<Positions...>) {
+      detail::data_t<description, cpu_backend> copies{copy_of_state<Positions>()...};
+      return attached<description, cpu_backend>(detail::verified{}, std::move(copies), sizes_of_state());
+    }(std::make_index_sequence<program::state_count>{});
+  }
+
+  /// Takes what `state()` gives, or anything that `attach` takes for it. Throws `error`, and changes nothing, if it
+  /// does not fit.
+  template <class Given>
+  void set_state(Given&& given) {
+    const auto next = attach_as<cpu_backend>(state_description{}, std::forward<Given>(given));
+    reset();
+    boost::mp11::mp_for_each<detail::names_t<state_description>>(
+        [&]<class Name>(Name) { detail::plan::size_in<Name>(carried_) = Name::value(sizes_in(next)); });
+    boost::mp11::mp_for_each<boost::mp11::mp_iota_c<program::state_count>>([&](auto position) {
+      const auto& data = detail::leaf_at<detail::described_t<state_description>, position>(next.data());
+      detail::plan::copy_tensor(state_tensor<position>(), packed_like<position>(data));
+    });
+  }
+
+ private:
+  friend class runner::buffer_calls;
+  template <class, class>
+  friend class any_runner;
+
+  static constexpr all_sizes sizes_at_start =
+      detail::plan::sizes_after_reset<all_sizes>(typename program::state_names{});
+  static constexpr std::size_t input_count = boost::mp11::mp_size<typename program::input_leaves>::value;
+  static constexpr std::size_t buffer_count = input_count + program::output_count;
+
+  template <class... Weights>
+  explicit runner(const detail::plan::aligned_block& memory, Weights&&... weights)
+      : weights_(memory, std::forward<Weights>(weights)...), memory_(memory) {
+    if constexpr (Plan::memory_bytes != own_bytes) memory_.first += Plan::memory_bytes - own_bytes;
+    start();
+  }
+
+  /// It also touches every page, so that no call waits for one.
+  void start() { detail::kernels::clear_bytes(memory_.first, own_bytes); }
+
+  void run(const detail::plan::real_buffer* buffers, typename runner::sizes_type::names& written,
+           detail::cpu::fault& failed) {
+    namespace mp11 = boost::mp11;
+    using state_leaves = typename program::state_leaves;
+    using state_pairs = mp11::mp_unique<mp11::mp_transform<mp11::mp_list, state_leaves, typename program::next_state>>;
+    using shared_names =
+        mp11::mp_set_intersection<typename program::input_names, detail::plan::names_among<state_leaves>>;
+
+    all_sizes sizes = carried_;
+    mp11::mp_for_each<typename program::input_names>(
+        [&]<class Name>(Name) { detail::plan::size_in<Name>(sizes) = detail::plan::not_known; });
+    detail::plan::admission<all_sizes> checks(sizes, failed);
+    if (!checks.template take_inputs<typename program::input_leaves, typename program::input_names>(buffers) ||
+        !checks.template agree_with<shared_names>(carried_) || !checks.template meet<typename program::conditions>()) {
+      return;
+    }
+    all_sizes next = sizes;
+    if (!checks.template find_next<state_pairs, typename program::state_names>(next) ||
+        !checks.template take_outputs<typename program::outputs>(buffers + input_count) ||
+        !are_apart(buffers, sizes, checks)) {
+      return;
+    }
+
+    std::array<std::byte*, buffer_count> addresses;
+    // An empty buffer may have no address, and a view of it still adds an offset.
+    for (std::size_t i = 0; i != buffer_count; ++i) {
+      addresses[i] = buffers[i].first != nullptr ? buffers[i].first : reinterpret_cast<std::byte*>(this);
+    }
+    const detail::plan::frame<typename program::names> frame{
+        {memory_.first + Plan::state_bytes, memory_.first, weights_.memory_.first},
+        weights_.addresses_.data(),
+        addresses.data(),
+        &failed,
+        sizes};
+    if (!detail::plan::replay<Plan::model, false>(frame)) return;
+    std::atomic_signal_fence(std::memory_order_seq_cst);
+    carried_ = next;
+    written = detail::pick_sizes(typename runner::sizes_type::names::names{}, sizes);
+  }
+
+  /// An output may overlap only an input that has been read for the last time before it is written.
+  [[gnu::always_inline]] static bool are_apart(const detail::plan::real_buffer* buffers, const all_sizes& sizes,
+                                               const detail::plan::admission<all_sizes>& checks) {
+    static constexpr auto busy = detail::plan::find_busy_steps<Plan::model, buffer_count>();
+    const auto bytes = [&]<class... Leaves>(boost::mp11::mp_list<Leaves...>) {
+      return std::array<std::uintptr_t, buffer_count>{
+          static_cast<std::uintptr_t>(detail::plan::count_of<Leaves>(sizes)) *
+          sizeof(detail::plan::element_in<Leaves>)...};
+    }(boost::mp11::mp_append<typename program::input_leaves, typename program::outputs>{});
+    for (std::size_t output = input_count; output != buffer_count; ++output) {
+      const auto start = reinterpret_cast<std::uintptr_t>(buffers[output].first);
+      for (std::size_t other = 0; other != output; ++other) {
+        const auto other_start = reinterpret_cast<std::uintptr_t>(buffers[other].first);
+        if (start >= other_start + bytes[other] || other_start >= start + bytes[output]) continue;
+        if (bytes[other] == 0 || bytes[output] == 0 || (other < input_count && busy[other].last < busy[output].first))
+          continue;
+        const bool is_input = other < input_count;
+        return checks.refuse("into",
+                             is_input ? "output {} overlaps input {}, which is still read when it is written"
+                                      : "output {} overlaps output {}",
+                             static_cast<std::int64_t>(output - input_count),
+                             static_cast<std::int64_t>(is_input ? other : other - input_count));
+      }
+    }
+    return true;
+  }
+
+  /// A name that no call has told yet counts as its lower bound.
+  [[nodiscard]] all_sizes sizes_of_state() const {
+    all_sizes sizes = carried_;
+    boost::mp11::mp_for_each<typename program::names>([&]<class Name>(Name) {
+      if (Name::value(sizes) == detail::plan::not_known) detail::plan::size_in<Name>(sizes) = Name::token.lower;
+    });
+    return sizes;
+  }
+
+  template <std::size_t Position>
+  [[nodiscard]] auto state_tensor() const {
+    constexpr int value = detail::plan::state_value(Plan::model, Position);
+    constexpr detail::kernels::index offset = detail::plan::placement_of<Plan::model>.offsets[value];
+    using access = detail::plan::term_as<Plan::model, detail::plan::draft_of<Plan::model>.values[value].access>;
+    return access::from(memory_.first + offset, sizes_of_state());
+  }
+
+  template <std::size_t Position>
+  [[nodiscard]] auto packed_like(const auto& data) const {
+    using leaf = detail::tensor_of<boost::mp11::mp_at_c<typename program::state_leaves, Position>>;
+    return detail::plan::laid_out<leaf, detail::plan::row_major>::from(detail::plan::buffer_of(data).first,
+                                                                       sizes_of_state());
+  }
+
+  template <std::size_t Position>
+  [[nodiscard]] auto copy_of_state() const {
+    const auto now = state_tensor<Position>();
+    const cpu_data<typename decltype(now)::value_type, now.rank> copy(now.sizes);
+    detail::plan::copy_tensor(packed_like<Position>(copy), now);
+    return copy;
+  }
+
+  all_sizes carried_ = sizes_at_start;
+  prepared_weights<Plan> weights_;
+  /// The state, and then the arena.
+  detail::plan::aligned_block memory_;
+};
+
+template <class Model, class... Operands, class... Rest>
+runner(compiled<Model, Operands...>, Rest&&...) -> runner<compiled<Model, Operands...>>;
+
+}  // namespace foreshape

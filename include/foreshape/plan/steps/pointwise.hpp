@@ -1,0 +1,279 @@
+#pragma once
+
+// Pointwise ops that are fused: their functions are applied one after another to packs in registers. That is a step of
+// its own, or the epilogue of a product or a convolution.
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+#include <utility>
+
+#include "foreshape/backends/cpu.hpp"
+#include "foreshape/plan/steps/general.hpp"
+
+namespace foreshape::detail::plan {
+
+template <class Adapter>
+inline constexpr auto function_within = no_kernel{};
+
+template <template <const auto&> class Adapter, const auto& Function>
+inline constexpr auto function_within<const Adapter<Function>> = Function;
+
+/// The function of packs that the op's adapter maps.
+template <class Tag>
+inline constexpr auto function_of = function_within<decltype(builtin_kernel<cpu_backend, Tag>)>;
+
+template <>
+inline constexpr auto function_of<tags::clamp> =
+    []<class Pack, class Lower, class Upper>(Pack x, Lower lower, Upper upper) {
+      if constexpr (std::is_same_v<Lower, Pack>) x = kernels::maximum(x, lower);
+      if constexpr (std::is_same_v<Upper, Pack>) x = kernels::minimum(x, upper);
+      return x;
+    };
+
+/// The result's axes that an operand runs along, as bits. All bits if only the real sizes tell.
+template <class Operand, class Result>
+constexpr unsigned spans_of() {
+  if constexpr (tensor_leaf<Operand>) {
+    constexpr int added = rank_in<Result> - rank_in<Operand>;
+    if (!std::is_same_v<element_in<Operand>, element_in<Result>>) return ~0U;
+    for (int along = 0; along < rank_in<Operand>; ++along) {
+      const dimension& size = dims_in<Operand>.begin()[along];
+      if (size != 1 && size != dims_in<Result>.begin()[along + added]) return ~0U;
+    }
+    return facts_of<Operand>.spans << added;
+  } else {
+    return 0;
+  }
+}
+
+/// The axis that a kernel which writes in that order hands over in packs.
+constexpr unsigned column_bit(axis_order order, int rank) {
+  return rank == 0 ? 0 : 1U << axis_at(order, rank, rank - 1);
+}
+
+template <class Call>
+concept fusable = has_trait<typename Call::tag, tags::pointwise> && !call_of<Call, tags::cast> &&
+                  is_kernel<decltype(function_of<typename Call::tag>)> && of_lanes<typename Call::result> &&
+                  rank_in<typename Call::result> <= most_axes;
+
+template <fusable Call, class Tag>
+struct call_form<Call, Tag> {
+  using result = typename Call::result;
+
+  static constexpr void describe(call_facts& facts) {
+    facts.kind = call_kind::pointwise;
+    facts.can_follow[row_major] = facts.can_follow[channels_last] = facts.has_one_rank = true;
+    [&]<class... Leaves>(mp11::mp_list<Leaves...>) {
+      int position = 0;
+      (add<Leaves>(facts, facts.spans[position++]), ...);
+    }(operand_leaves<Call>{});
+    facts.can_follow[channels_last] = facts.can_follow[channels_last] && facts.has_one_rank;
+  }
+
+ private:
+  template <class Leaf>
+  static constexpr void add(call_facts& facts, unsigned& spans) {
+    spans = spans_of<Leaf, result>();
+    if (spans == ~0U) facts.kind = call_kind::general;
+    for (const axis_order order : {row_major, channels_last}) {
+      const unsigned rows = ~column_bit(order, rank_in<result>);
+      facts.can_follow[order] &= (spans & rows) == 0 || (spans & rows) == (facts_of<result>.spans & rows);
+    }
+    if constexpr (tensor_leaf<Leaf>)
+      facts.has_one_rank &= rank_in<Leaf> == rank_in<result> || (spans & (spans - 1)) == 0;
+  }
+};
+
+/// A tensor or a number that fused ops read.
+template <class Access, unsigned Spans>
+struct fused_input {
+  static constexpr bool is_number = std::is_same_v<Access, no_access>;
+  static constexpr unsigned spans = Spans;
+  using access = Access;
+};
+
+/// One fused op. An argument from 0 up is an input, -1 is what the kernel before gives, and -2 and below are the
+/// results of the ops before.
+template <class Call, int... Arguments>
+struct fused_op {
+  template <class Pack>
+  [[gnu::always_inline]] static Pack apply(const auto& names, const Pack* inputs, const Pack* made) {
+    const auto as_pack = [&]<class Given>([[maybe_unused]] const Given& given) __attribute__((always_inline)) {
+      if constexpr (std::is_same_v<Given, Pack> || std::is_same_v<Given, none_type>) {
+        return given;
+      } else {
+        return kernels::number<Pack>(real_operand<cpu_backend>(given, names));
+      }
+    };
+    return [&]<std::size_t... Places>(std::index_sequence<Places...>) __attribute__((always_inline)) {
+      return function_of<typename Call::tag>(as_pack(operand<Places>(names, inputs, made))...);
+    }(std::make_index_sequence<mp11::mp_size<places>::value>{});
+  }
+
+ private:
+  using places = typename places_of<op_parts_t<typename Call::op>>::type;
+
+  template <std::size_t Place, class Pack>
+  [[gnu::always_inline]] static auto operand([[maybe_unused]] const auto& names, [[maybe_unused]] const Pack* inputs,
+                                             [[maybe_unused]] const Pack* made) {
+    using description = optional_in<Call, Place>;
+    if constexpr (leaf<description>) {
+      constexpr int argument = std::array{Arguments...}[leaf_offsets<typename Call::operands>().before[Place]];
+      return argument >= 0 ? inputs[argument] : made[-1 - argument];
+    } else {
+      return operand_place<mp11::mp_at_c<places, Place>>::template complete<cpu_backend>(description{}, names);
+    }
+  }
+};
+
+template <class Ops, class Inputs>
+struct fused;
+
+template <class... Ops, class... Inputs>
+struct fused<mp11::mp_list<Ops...>, mp11::mp_list<Inputs...>> {
+  static constexpr std::size_t count = sizeof...(Inputs);
+
+  /// Where an input starts and, along each of the result's axes, its stride. Or else its number.
+  template <class T, std::size_t Rank>
+  struct source {
+    const T* first = nullptr;
+    T value = 0;
+    std::array<std::int64_t, Rank> strides{};
+  };
+
+  template <class T, std::size_t Rank>
+  [[gnu::always_inline]] static std::array<source<T, Rank>, count> bind([[maybe_unused]] const auto& frame,
+                                                                        [[maybe_unused]] const slot* slots) {
+    return {source_for<Inputs, T, Rank>(frame, *slots++)...};
+  }
+
+  /// `offset_of(input)` tells where each input's pack starts, and those that run along `Column` are read from there.
+  template <unsigned Column, class Pack>
+  [[gnu::always_inline]] static Pack apply([[maybe_unused]] const auto& names, [[maybe_unused]] const auto& sources,
+                                           [[maybe_unused]] const auto& offset_of, const Pack& sums,
+                                           [[maybe_unused]] auto lane_count) {
+    [[maybe_unused]] const auto* next = sources.data();
+    [[maybe_unused]] const Pack inputs[] = {read<Inputs, Column, Pack>(*next++, offset_of(Inputs{}), lane_count)...,
+                                            sums};
+    Pack made[sizeof...(Ops) + 1];
+    Pack* last = made;
+    *last = sums;
+    ((last[1] = Ops::apply(names, inputs, made), ++last), ...);
+    return *last;
+  }
+
+ private:
+  template <class Input, class T, std::size_t Rank>
+  [[gnu::always_inline]] static source<T, Rank> source_for([[maybe_unused]] const auto& frame, const slot& place) {
+    if constexpr (Input::is_number) {
+      return {nullptr, place.number<T>()};
+    } else {
+      const auto given = frame.template get<typename Input::access>(place);
+      source<T, Rank> found{given.first};
+#pragma GCC unroll 8
+      for (std::size_t along = Rank - given.rank; along != Rank; ++along) {
+        if ((Input::spans >> along & 1U) != 0) found.strides[along] = given.strides[along + given.rank - Rank];
+      }
+      return found;
+    }
+  }
+
+  template <class Input, unsigned Column, class Pack>
+  [[gnu::always_inline]] static Pack read(const auto& from, [[maybe_unused]] index offset,
+                                          [[maybe_unused]] auto lane_count) {
+    if constexpr (Input::is_number) {
+      return Pack(from.value);
+    } else if constexpr ((Input::spans & Column) == 0) {
+      return Pack(from.first[offset]);
+    } else {
+      return kernels::load<kernels::lane<Pack>>(from.first + offset, lane_count);
+    }
+  }
+};
+
+/// Fused ops on their own. The innermost `Merged` axes are one row in the result and in every input.
+template <class Accesses, class Fused, int Merged>
+struct pointwise_step {
+  using access = mp11::mp_front<Accesses>;
+  using result = typename access::description;
+  using stored = element_in<result>;
+  static constexpr int rank = rank_in<result>;
+
+  [[gnu::always_inline]] static bool run(const auto& frame, const slot* slots) {
+    auto to = frame.template get<access>(slots[1]);
+    rows<0>(frame.names, to, Fused::template bind<stored, to.rank>(frame, slots + 2));
+    return true;
+  }
+
+ private:
+  static constexpr std::size_t axis_of(int place) {
+    return static_cast<std::size_t>(axis_at(access::order, rank, place));
+  }
+
+  static constexpr unsigned row_bits() {
+    unsigned bits = 0;
+    for (int place = rank - Merged; place < rank; ++place) bits |= 1U << axis_of(place);
+    return bits;
+  }
+
+  template <int Place>
+  [[gnu::always_inline]] static void rows(const auto& names, auto& to, auto sources) {
+    if constexpr (Place < rank - Merged) {
+      for (index i = 0; i < to.sizes[axis_of(Place)]; ++i) {
+        rows<Place + 1>(names, to, sources);
+#pragma GCC unroll 32
+        for (auto& input : sources) input.first += input.strides[axis_of(Place)];
+      }
+    } else {
+      index length = 1;
+#pragma GCC unroll 8
+      for (int place = Place; place < rank; ++place) length *= to.sizes[axis_of(place)];
+      kernels::for_each_pack<stored>(length, [&](index first, auto count) __attribute__((always_inline)) {
+        const auto offset_of = [first]<class Input>(Input) { return (Input::spans & row_bits()) != 0 ? first : 0; };
+        const auto none = kernels::number<kernels::pack<stored>>(0);
+        kernels::store_to(to.first + first, Fused::template apply<row_bits()>(names, sources, offset_of, none, count),
+                          count);
+      });
+      to.first += length;
+    }
+  }
+};
+
+/// The sink of a kernel whose result is a matrix with `Columns`. It adds the bias, and applies the fused ops.
+template <class Result, axis_order Order, index Columns, bool HasBias, class Fused, class Names>
+struct fused_sink {
+  using stored = element_in<Result>;
+  static constexpr unsigned column = column_bit(Order, rank_in<Result>);
+
+  stored* to;
+  const stored* bias;
+  std::array<typename Fused::template source<stored, dims_in<Result>.size()>, Fused::count> sources;
+  Names names;
+
+  [[gnu::always_inline]] void operator()(index row, index first, kernels::pack<stored> sums, auto count) const {
+    if constexpr (HasBias) sums += kernels::load<stored>(bias + first, count);
+    const auto offset_of = [row, first]<class Input>(Input) {
+      const index above = (Input::spans & ~column) != 0 ? row : 0;
+      return (Input::spans & column) != 0 ? above * Columns + first : above;
+    };
+    kernels::store_to(to + row * Columns + first, Fused::template apply<column>(names, sources, offset_of, sums, count),
+                      count);
+  }
+};
+
+/// For a step whose accesses are those of the result, the input, the weight and perhaps the bias.
+template <index Columns, class Fused, class Result, class... Operands>
+[[gnu::always_inline]] inline auto sink_for(mp11::mp_list<Result, Operands...>, const auto& frame, const slot* slots) {
+  using result = typename Result::description;
+  constexpr bool has_bias = sizeof...(Operands) == 3;
+  fused_sink<result, Result::order, Columns, has_bias, Fused, decltype(frame.names)> sink{
+      frame.template get<Result>(slots[1]).first, nullptr,
+      Fused::template bind<element_in<result>, dims_in<result>.size()>(frame, slots + 2 + sizeof...(Operands)),
+      frame.names};
+  if constexpr (has_bias) sink.bias = frame.template get<mp11::mp_back<mp11::mp_list<Operands...>>>(slots[4]).first;
+  return sink;
+}
+
+}  // namespace foreshape::detail::plan
