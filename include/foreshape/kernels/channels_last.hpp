@@ -115,9 +115,9 @@ template <filter_shape Filter, class T>
       for (index i = 0; i < Count; ++i) sink(first_place + column + i, channel, sums[i], count);
     });
   };
-  index column = 0;
-  for (; column + together <= columns; column += together) compute(column, known<together>{});
-  for (; column < columns; ++column) compute(column, known<index{1}>{});
+  const index whole = columns - columns % together;
+  for (index column = 0; column < whole; column += together) compute(column, known<together>{});
+  for (index column = whole; column < columns; ++column) compute(column, known<index{1}>{});
 }
 
 /// One image, whose result has `rows` by `columns` places, numbered from `first_place`. Unless the input `IsInPlace`,

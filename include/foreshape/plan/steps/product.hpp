@@ -61,7 +61,20 @@ struct product_step {
   using stored = typename form::stored;
   using weight = mp11::mp_third<Accesses>;
 
-  static bool run(const auto& frame, const slot* slots) {
+  /// A product of one row may take less time than a call does.
+  [[gnu::always_inline]] static bool run(const auto& frame, const slot* slots) {
+    if constexpr (form::most_rows == 1 && std::is_same_v<weight, no_access>) {
+      compute(frame, slots);
+    } else {
+      compute_apart(frame, slots);
+    }
+    return true;
+  }
+
+ private:
+  [[gnu::noinline]] static void compute_apart(const auto& frame, const slot* slots) { compute(frame, slots); }
+
+  [[gnu::always_inline]] static void compute(const auto& frame, const slot* slots) {
     const auto x = frame.template get<mp11::mp_second<Accesses>>(slots[2]);
     const index rows = x.count() / form::depth;
     const auto sink = sink_for<form::columns, Fused>(Accesses{}, frame, slots);
@@ -75,10 +88,8 @@ struct product_step {
     } else {
       if (rows != 0) multiply(kernels::product_sizes{rows, form::columns, form::depth}, x.first, sink, frame, slots);
     }
-    return true;
   }
 
- private:
   static void multiply(auto sizes, const stored* x, const auto& sink, const auto& frame, const slot* slots) {
     constexpr auto rows = form::most_rows == 1 ? kernels::row_count::one : kernels::row_count::any;
     const kernels::matrix<stored> left{x, form::depth};
