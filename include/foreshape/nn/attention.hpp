@@ -66,35 +66,39 @@ constexpr auto swap_batch(const Sequence& sequence) {
   }
 }
 
+struct causal_attention_op {
+  template <class Queries, class Keys, class Scale = none_type>
+  [[nodiscard]] constexpr auto operator()(const Queries& queries, const Keys& keys, const auto& values,
+                                          const Scale& scale = {}) const {
+    const auto attend = [&](const auto& mask, auto is_causal) {
+      return ops::scaled_dot_product_attention(queries, keys, values, mask, none_c, is_causal, scale);
+    };
+    if constexpr (!holds_data<Queries> || !holds_data<Keys>) {
+      return attend(none_c, none_c);  // a mask changes no description
+    } else {
+      constexpr extent count = typed_dims<Queries>::at(-2);
+      constexpr extent total = typed_dims<Keys>::at(-2);
+      static_assert(count != unknown && total != unknown,
+                    "ValueError: causal_attention: name_dim must name a length of ?");
+      if constexpr (count == 1) {
+        return attend(none_c, none_c);
+      } else if constexpr (count == total) {
+        return attend(none_c, bool_c<true>);
+      } else {
+        const auto own_places = ops::new_arange<total - count, total>(keys, queries);
+        return attend(ops::new_arange<total>(keys) <= ops::unsqueeze<1>(own_places), none_c);
+      }
+    }
+  }
+};
+
 }  // namespace detail
 
 namespace nn {
 
 /// `nn::causal_attention(queries, keys, values, scale?)`: `scaled_dot_product_attention` where the queries belong to
 /// the last of the keys, as they do after a cache, and each sees no later key.
-template <class Queries, class Keys, class Scale = none_type>
-[[nodiscard]] constexpr auto causal_attention(const Queries& queries, const Keys& keys, const auto& values,
-                                              const Scale& scale = {}) {
-  const auto attend = [&](const auto& mask, auto is_causal) {
-    return ops::scaled_dot_product_attention(queries, keys, values, mask, none_c, is_causal, scale);
-  };
-  if constexpr (!detail::holds_data<Queries> || !detail::holds_data<Keys>) {
-    return attend(none_c, none_c);  // a mask changes no description
-  } else {
-    constexpr extent count = detail::typed_dims<Queries>::at(-2);
-    constexpr extent total = detail::typed_dims<Keys>::at(-2);
-    static_assert(count != unknown && total != unknown,
-                  "ValueError: causal_attention: name_dim must name a length of ?");
-    if constexpr (count == 1) {
-      return attend(none_c, none_c);
-    } else if constexpr (count == total) {
-      return attend(none_c, bool_c<true>);
-    } else {
-      const auto own_places = ops::new_arange<total - count, total>(keys, queries);
-      return attend(ops::new_arange<total>(keys) <= ops::unsqueeze<1>(own_places), none_c);
-    }
-  }
-}
+inline constexpr detail::causal_attention_op causal_attention{};
 
 /// For `multi_head_attention`: sequences are `[batch, length, width]`, not `[length, batch, width]`.
 inline constexpr bool batch_first = true;

@@ -2,8 +2,12 @@
 
 // The modules that are one op on their weights. Each refuses as that op does, with its sentence.
 
+#include <cstddef>
 #include <cstdint>
+#include <initializer_list>
 #include <type_traits>
+
+#include <boost/mp11/algorithm.hpp>
 
 #include "foreshape/foreshape.hpp"
 
@@ -44,14 +48,44 @@ struct module_answer {
   using type = answer_t<Op, Operands...>;
 };
 
+/// `Op` on an input and the entries of the weights, as a call spells them out.
+template <class Op, class... Entries>
+struct module_call {
+  template <class Input, class Module, class... Settings>
+  using answer = typename module_answer<Op, Input, typename result<typename Entries::template answer<Module>>::type...,
+                                        Settings...>::type;
+
+  static constexpr auto run(const auto& input, const auto& weights, const auto&... settings) {
+    return Op{}(input, Entries::read(weights)..., settings...);
+  }
+};
+
+/// How many operands are left without the `none`s at the end. A call of tensors alone compiles faster.
+constexpr std::size_t given_count(std::initializer_list<bool> are_none) {
+  std::size_t count = are_none.size();
+  while (count != 0 && are_none.begin()[count - 1]) --count;
+  return count;
+}
+
 /// `Op` on an input, then `Entries` of the weights, then any settings.
 template <class Op, class... Entries>
 struct module_op {
-  template <class Input, class Module, class... Settings>
+  template <class Module, bool HasSettings>
+  struct call
+      : boost::mp11::mp_take_c<module_call<Op, Entries...>,
+                               1 + given_count(
+                                       {!HasSettings &&
+                                        std::is_same_v<typename Entries::template answer<Module>, none_type>...})> {};
+
+  template <class Input, class Module, class... Settings, class Call = call<Module, sizeof...(Settings) != 0>>
   [[nodiscard]] constexpr auto operator()(const Input& input, const Module& weights, const Settings&... settings) const
-      -> typename result<typename module_answer<
-          Op, Input, typename result<typename Entries::template answer<Module>>::type..., Settings...>::type>::type {
-    return Op{}(input, Entries::read(weights)..., settings...);
+      -> typename result<typename Call::template answer<Input, Module, Settings...>>::type {
+    using answer = typename Call::template answer<Input, Module, Settings...>;
+    if constexpr (std::is_empty_v<answer>) {
+      return {};
+    } else {
+      return Call::run(input, weights, settings...);
+    }
   }
 };
 

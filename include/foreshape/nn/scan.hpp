@@ -148,11 +148,13 @@ constexpr std::size_t scanned_length(array_view<abstract> lists) {
   return lists[0].items().size();
 }
 
-constexpr abstract scan_abstracts(auto& layer, abstract state, const auto&... lists) {
+/// `Abstract` is a parameter so that no op is instantiated before this is.
+template <class Abstract>
+constexpr abstract scan_abstracts(auto& layer, Abstract state, const auto&... lists) {
   const auto count = static_cast<std::int64_t>(scanned_length({lists...}));
-  abstract entries(list<>{});
+  Abstract entries(list<>{});
   for (std::int64_t i = 0; i < count; ++i) {
-    abstract next(detail::call_with_items(layer, i, state, ops::getitem(lists, i)...));
+    Abstract next(detail::call_with_items(layer, i, state, ops::getitem(lists, i)...));
     if (next.items().size() == 2 && leading_tuples_of(next) == leading_tuples_of(state) + 1) {
       entries = ops::append(entries, ops::getitem(next, 1));
       next = ops::getitem(next, 0);
