@@ -1,4 +1,4 @@
-"""Compares the sizes that examples/models/resnet50 prints with those that running the real model gave.
+"""Compares the sizes that the table of examples/models/resnet50 shows with those that running the real model gave.
 
 Usage: check_resnet50.py PROGRAM EXPECT_FILE
 """
@@ -20,7 +20,7 @@ def main(program: str, expect: str) -> int:
         sizes = [field.split("=")[1] for field in binding]
         real = [value for name, value in values if LAYER.search(name)] + [values[-1][1]]
         table = subprocess.run([program, *sizes], check=True, capture_output=True, text=True).stdout
-        printed = ["f32" + line.split()[-1] for line in table.splitlines() if line.endswith("]")][1:]
+        printed = ["f32" + line.split()[-1] for line in table.splitlines() if line.endswith("]")]
         print(f"resnet50 {' '.join(binding)}: {len(real)} layers {'agree' if printed == real else 'DIFFER'}")
         status |= printed != real
     return status if runs else 1

@@ -160,6 +160,12 @@ step_gpt2() {
   build/gcc/tests/gpt2/tests-gpt2-torch build/gpt2
 }
 
+step_qwen3() {
+  build_with_torch tests-qwen3
+  "$torch_dir/bin/python" -B tests/qwen3/make_qwen3.py build/qwen3
+  build/gcc/tests/qwen3/tests-qwen3 build/qwen3
+}
+
 step_released() {
   need_onnxruntime
   need_torch
@@ -227,8 +233,8 @@ step_macs() {
 
 step_resnet50() {
   need_shared
-  build_with_gcc example-models-resnet50
-  python3 .ci/check_resnet50.py build/gcc/examples/models/resnet50 "$shared/corpus/models/resnet50_ts.expect"
+  build_with_gcc example-models-resnet50_layers
+  python3 .ci/check_resnet50.py build/gcc/examples/models/resnet50_layers "$shared/corpus/models/resnet50_ts.expect"
 }
 
 step_contracts() {

@@ -20,6 +20,17 @@ if(FORESHAPE_BUILD_EXAMPLES)
   foreach(source IN LISTS sources)
     foreshape_add_example("${source}")
   endforeach()
+
+  # Each model's program again, with its table of layers. These are built only on demand.
+  list(FILTER sources INCLUDE REGEX "^models/[^_]*$")
+  foreach(source IN LISTS sources)
+    cmake_path(GET source STEM model)
+    add_executable(example-models-${model}_layers EXCLUDE_FROM_ALL "${source}")
+    target_link_libraries(example-models-${model}_layers PRIVATE foreshape-dev)
+    target_compile_definitions(example-models-${model}_layers PRIVATE WITH_LAYERS)
+    set_target_properties(example-models-${model}_layers PROPERTIES OUTPUT_NAME ${model}_layers FORESHAPE_NO_LINT ON
+                          RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/examples/models")
+  endforeach()
 endif()
 
 # The examples that have a folder of their own build on the foreshape program, so it comes first.

@@ -7,8 +7,8 @@ from suite.preludes import EIGEN_HEADER, HANA_HEADER
 from suite.results import Ratio, Result
 
 FOLDER = ROOT / "examples" / "models"
-TITLES = {"gpt2": "GPT-2", "llama": "Llama", "mlp": "MLP", "moe": "Mixture of experts", "resnet50": "ResNet-50",
-          "swin": "Swin-T", "unet": "U-Net", "whisper": "Whisper"}
+TITLES = {"gpt2": "GPT-2", "llama": "Llama", "mlp": "MLP", "moe": "Mixture of experts", "qwen3": "Qwen3",
+          "resnet50": "ResNet-50", "swin": "Swin-T", "unet": "U-Net", "whisper": "Whisper"}
 # These should compile in less time than Eigen takes to include.
 WITHIN_EIGEN = ("resnet50", "gpt2", "llama")
 

@@ -2,6 +2,8 @@
 
 #include "gpt2.hpp"
 
+#include "layer_table.hpp"
+
 namespace fs = foreshape;
 using fs::f32, fs::tensor;
 using gpt2::B, gpt2::P, gpt2::T, gpt2::small;
@@ -13,7 +15,5 @@ static_assert(output == fs::tuple<tensor<f32, B, T, 50257>, small::cache<P + T>>
 static_assert(fs::conditions(output).size() == 1 && to_string(fs::conditions(output)[0]) == "P{0..}+T <= 1024");
 
 int main() {
-  layer_table::section("GPT-2 small");
-  const auto printed = gpt2::forward(layer_table::row("input", prompt), past, small::weights{});
-  layer_table::print_conditions(fs::conditions(printed));
+  layer_table::print("GPT-2 small", gpt2::forward, prompt, past, small::weights{});
 }

@@ -21,11 +21,10 @@ std::string generate(std::string text) {
       fs::safetensors::load<fs::cpu_backend>(tiny::weights{}, "examples/models/tiny-gpt2/model.safetensors");
   const std::vector<std::int64_t> prompt(text.begin(), text.end());
   auto ids = fs::attach(gpt2::tokens{}, fs::shaped(prompt, 1, prompt.size()));
-  auto cache = fs::attach(tiny::cache<P>{}, tiny::empty_cache(ids));
+  auto cache = fs::nn::empty_cache(tiny::cache<P>{}, ids);
   while (!text.ends_with('.')) {
     const auto [logits, longer_cache] = gpt2::forward(ids, cache, weights);
-    // What was P + T is the next step's P.
-    cache = fs::attach(tiny::cache<P>{}, longer_cache);
+    cache = longer_cache;  // what was P + T is the next step's P
     ids = fs::attach(gpt2::tokens{}, fs::argmax<-1, fs::keepdim>(fs::ops::select<1, -1>(logits)));
     text += static_cast<char>(ids.data()(0, 0));
   }

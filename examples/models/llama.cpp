@@ -2,6 +2,8 @@
 
 #include "llama.hpp"
 
+#include "layer_table.hpp"
+
 namespace fs = foreshape;
 using fs::bf16, fs::i64, fs::tensor;
 
@@ -15,7 +17,5 @@ constexpr auto output = llama::forward(prompt, past, llama::weights<>{});
 static_assert(fs::always(output) == fs::tuple<tensor<bf16, B, T, 128256>, llama::cache<B, P + T>>{});
 
 int main() {
-  layer_table::section("Llama decoder");
-  const auto printed = llama::forward(layer_table::row("input", prompt), past, llama::weights<>{});
-  layer_table::print_conditions(fs::conditions(printed));
+  layer_table::print("Llama 3 8B", llama::forward, prompt, past, llama::weights<>{});
 }

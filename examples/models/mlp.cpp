@@ -2,6 +2,8 @@
 
 #include "mlp.hpp"
 
+#include "layer_table.hpp"
+
 namespace fs = foreshape;
 using fs::f32, fs::tensor;
 
@@ -12,6 +14,5 @@ constexpr auto probabilities = mlp::forward(digits, mlp::weights{});
 static_assert(fs::always(probabilities) == tensor<f32, B, 10>{});
 
 int main() {
-  layer_table::section("MLP");
-  layer_table::print_conditions(fs::conditions(mlp::forward(layer_table::row("input", digits), mlp::weights{})));
+  layer_table::print("MLP", mlp::forward, digits, mlp::weights{});
 }

@@ -2,26 +2,22 @@
 
 // A classifier for 28x28 images.
 
-#include <foreshape/foreshape.hpp>
-
-#include "layer_table.hpp"
-#include "parts.hpp"
+#include <foreshape/nn.hpp>
 
 namespace mlp {
 
 namespace fs = foreshape;
+namespace nn = fs::nn;
 using fs::f32, fs::field, fs::get;
-using layer_table::row, parts::biased, parts::dense;
 
-using weights = fs::dict<field<"fc1", biased<f32, 256, 784>>, field<"fc2", biased<f32, 128, 256>>,
-                         field<"fc3", biased<f32, 10, 128>>>;
+using weights =
+    fs::dict<field<"fc1", nn::linear_weights<f32, 784, 256>>, field<"fc2", nn::linear_weights<f32, 256, 128>>,
+             field<"fc3", nn::linear_weights<f32, 128, 10>>>;
 
-constexpr auto forward(const auto& images, const auto& p) {
-  auto pixels = row("flatten", fs::flatten<1>(images));
-  auto wide = row("hidden 1", fs::relu(dense(pixels, get<"fc1">(p))));
-  auto narrow = row("hidden 2", fs::relu(dense(wide, get<"fc2">(p))));
-  auto logits = row("logits", dense(narrow, get<"fc3">(p)));
-  return row("softmax", fs::softmax<-1>(logits));
-}
+inline constexpr auto forward = [](const auto& images, const auto& p) {
+  auto wide = fs::relu(nn::linear(fs::flatten<1>(images), get<"fc1">(p)));
+  auto narrow = fs::relu(nn::linear(wide, get<"fc2">(p)));
+  return fs::softmax<-1>(nn::linear(narrow, get<"fc3">(p)));
+};
 
 }  // namespace mlp

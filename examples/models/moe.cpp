@@ -2,6 +2,8 @@
 
 #include "moe.hpp"
 
+#include "layer_table.hpp"
+
 namespace fs = foreshape;
 using fs::bf16, fs::tensor;
 
@@ -13,6 +15,5 @@ constexpr auto mixed = moe::forward(hidden, moe::weights<>{});
 static_assert(fs::always(mixed) == hidden);
 
 int main() {
-  layer_table::section("Mixture of experts");
-  layer_table::print_conditions(fs::conditions(moe::forward(layer_table::row("input", hidden), moe::weights<>{})));
+  layer_table::print("Mixture of experts", moe::forward, hidden, moe::weights<>{});
 }

@@ -1,60 +1,56 @@
 #pragma once
 
-// A mixture-of-experts layer, as in Mixtral: a router sends each token to a few experts, and each expert works on its
-// own tokens only. How many those are depends on the data.
+// A mixture-of-experts layer, after modeling_mixtral.py of the transformers library: a router sends each token to a few
+// experts, and each expert works on its own tokens only. How many those are depends on the data.
 
-#include <cstddef>
-
+#include <foreshape/nn.hpp>
 #include <foreshape/patterns.hpp>
-
-#include "layer_table.hpp"
-#include "parts.hpp"
 
 namespace moe {
 
 namespace fs = foreshape;
+namespace nn = fs::nn;
 using fs::field, fs::get;
-using layer_table::row, layer_table::section, parts::dense, parts::unbiased;
 
 inline constexpr int experts_per_token = 2;
 
-/// The tokens of one expert, perhaps none. No result of `add_expert` has this name, so each expert may use it anew.
+/// The tokens of one expert, perhaps none. An expert's result lacks this name, so each may use it anew.
 inline constexpr auto K = fs::dim<"K", 0>;
 
+template <class Dtype, int In, int Out>
+using projection = nn::without_bias<nn::linear_weights<Dtype, In, Out>>;
+
 template <class Dtype, int Width, int Inner>
-using expert_weights = fs::dict<field<"w1", unbiased<Dtype, Inner, Width>>, field<"w2", unbiased<Dtype, Width, Inner>>,
-                                field<"w3", unbiased<Dtype, Inner, Width>>>;
+struct expert_weights
+    : fs::dict<field<"w1", projection<Dtype, Width, Inner>>, field<"w2", projection<Dtype, Inner, Width>>,
+               field<"w3", projection<Dtype, Width, Inner>>> {};
 
-template <class Dtype = fs::bf16, std::size_t Experts = 8, int Width = 4096, int Inner = 14336>
-struct weights : fs::dict<field<"gate", unbiased<Dtype, Experts, Width>>,
-                          field<"experts", parts::repeated<Experts, expert_weights<Dtype, Width, Inner>>>> {};
+template <class Dtype = fs::bf16, int Experts = 8, int Width = 4096, int Inner = 14336>
+struct weights : fs::dict<field<"gate", projection<Dtype, Width, Experts>>,
+                          field<"experts", fs::repeated<Experts, expert_weights<Dtype, Width, Inner>>>> {};
 
-constexpr auto expert(const auto& x, const auto& p) {
-  return dense(row("gated", fs::silu(dense(x, get<"w1">(p))) * dense(x, get<"w3">(p))), get<"w2">(p));
+constexpr auto router(const auto& x, const auto& p) {
+  auto [top_value, top_index] = fs::topk<experts_per_token>(fs::softmax<-1>(fs::cast<fs::f32>(nn::linear(x, p))));
+  return fs::make_tuple(top_value / fs::sum<-1, fs::keepdim>(top_value), top_index);
 }
 
-/// Adds to `total` what an expert makes of its tokens, each scaled by its share.
-constexpr auto add_expert(const auto& total, const auto& tokens, const auto& shares, const auto& is_chosen,
-                          const auto& p) {
-  auto [token, choice] = fs::unbind<1>(fs::name_dim<0, K>(fs::nonzero(is_chosen)));
-  auto own = row("tokens", fs::index<"@">(tokens, token));
-  return fs::index_add<0>(total, token, expert(own, p) * fs::index<"@, @, None">(shares, token, choice));
+constexpr auto experts(const auto& x, const auto& top_k_index, const auto& top_k_weights, const auto& all) {
+  const auto add_expert = [&](const auto& total, const auto& p, auto number) {
+    auto [token, position] = fs::unbind<1>(fs::name_dim<0, K>(fs::nonzero(fs::eq(top_k_index, number))));
+    auto own = fs::index<"@">(x, token);
+    auto output = nn::linear(fs::silu(nn::linear(own, get<"w1">(p))) * nn::linear(own, get<"w3">(p)), get<"w2">(p));
+    auto share = fs::type_as(fs::index<"@, @, None">(top_k_weights, token, position), x);
+    return fs::index_add<0>(total, token, output * share);
+  };
+  return fs::scan(add_expert, fs::zeros_like(x), all);
 }
 
 /// From `[batch, length, width]` to the same.
-constexpr auto forward(const auto& x, const auto& p) {
+inline constexpr auto forward = [](const auto& x, const auto& p) {
   auto [b, t, d] = fs::dims_of(x);
-  auto tokens = fs::rearrange<"b t d -> (b t) d">(x);
-  auto routed = fs::topk<experts_per_token>(row("router", fs::softmax<-1>(dense(tokens, get<"gate">(p)))));
-  auto shares = row("shares", get<0>(routed) / fs::sum<-1, fs::keepdim>(get<0>(routed)));
-  auto experts = get<"experts">(p);
-  const auto step = [&](const auto& total, auto number) {
-    section(total, "expert", static_cast<int>(number));
-    return add_expert(total, tokens, shares, fs::eq(get<1>(routed), number), fs::getitem(experts, number));
-  };
-  auto total = fs::iterate<parts::length<decltype(experts)>>(step, fs::zeros_like(tokens));
-  section(total, "all experts");
-  return row("output", fs::reshape<b, t, d>(total));
-}
+  auto tokens = fs::flatten<0, 1>(x);
+  auto [top_k_weights, top_k_index] = router(tokens, get<"gate">(p));
+  return fs::reshape<b, t, d>(experts(tokens, top_k_index, top_k_weights, get<"experts">(p)));
+};
 
 }  // namespace moe

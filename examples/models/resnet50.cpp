@@ -1,9 +1,11 @@
-// ResNet-50 for any batch, height and width. `resnet50 BATCH HEIGHT WIDTH` also prints the real sizes.
+// ResNet-50 for any batch, height and width. Given BATCH HEIGHT WIDTH, its table of layers shows the real sizes.
 
 #include "resnet50.hpp"
 
 #include <cstdio>
 #include <cstdlib>
+
+#include "layer_table.hpp"
 
 namespace fs = foreshape;
 using fs::f32, fs::tensor;
@@ -29,6 +31,5 @@ int main(int argc, char** argv) {
     }
     layer_table::real_sizes = &sizes;
   }
-  layer_table::section("ResNet-50");
-  layer_table::print_conditions(fs::conditions(resnet50::forward(layer_table::row("input", photos), weights)));
+  layer_table::print("ResNet-50", resnet50::forward, photos, weights);
 }

@@ -2,6 +2,8 @@
 
 #include "swin.hpp"
 
+#include "layer_table.hpp"
+
 namespace fs = foreshape;
 using fs::f32, fs::tensor;
 
@@ -17,6 +19,5 @@ static_assert(to_string(fs::conditions(logits)[0]) == "H >= 4");
 static_assert(to_string(fs::conditions(logits)[1]) == "W >= 4");
 
 int main() {
-  layer_table::section("Swin-T");
-  layer_table::print_conditions(fs::conditions(swin::forward(image, swin::weights{})));
+  layer_table::print("Swin-T", swin::forward, image, swin::weights{});
 }

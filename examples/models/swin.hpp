@@ -1,51 +1,49 @@
 #pragma once
 
-// Swin-T, with torchvision's weights, for any height and width. Each block pads the map to whole windows, rolls it,
-// attends within each window, and undoes all that. Between stages, patches are merged two by two.
+// Swin-T for any height and width, after swin_transformer.py of torchvision. Each block pads the map to whole windows,
+// rolls it, attends within each window, and undoes all that. Between stages, patches are merged two by two.
 
-#include <cstddef>
-
+#include <foreshape/nn.hpp>
 #include <foreshape/patterns.hpp>
-
-#include "layer_table.hpp"
-#include "parts.hpp"
 
 namespace swin {
 
 namespace fs = foreshape;
+namespace nn = fs::nn;
 using fs::f32, fs::field, fs::get, fs::tensor;
-using layer_table::row, parts::biased, parts::dense, parts::unbiased;
 
 inline constexpr int side = 7;  // of a window
 inline constexpr int area = side * side;
 inline constexpr int head_width = 32;
 
-template <int Width>
-using attention_weights =
-    fs::dict<field<"qkv", biased<f32, 3 * Width, Width>>, field<"proj", biased<f32, Width, Width>>,
-             field<"relative_position_bias_table", tensor<f32, (2 * side - 1) * (2 * side - 1), Width / head_width>>,
-             field<"relative_position_index", tensor<fs::i64, area * area>>>;
+template <int In, int Out>
+using linear = nn::linear_weights<f32, In, Out>;
 
 template <int Width>
-using block_weights = fs::dict<field<"norm1", biased<f32, Width>>, field<"attn", attention_weights<Width>>,
-                               field<"norm2", biased<f32, Width>>, field<"mlp.0", biased<f32, 4 * Width, Width>>,
-                               field<"mlp.3", biased<f32, Width, 4 * Width>>>;
+using norm = nn::norm_weights<f32, Width>;
 
 template <int Width>
-using merge_weights =
-    fs::dict<field<"norm", biased<f32, 4 * Width>>, field<"reduction", unbiased<f32, 2 * Width, 4 * Width>>>;
+struct attention_weights
+    : fs::dict<field<"qkv", linear<Width, 3 * Width>>, field<"proj", linear<Width, Width>>,
+               field<"relative_position_bias_table", tensor<f32, (2 * side - 1) * (2 * side - 1), Width / head_width>>,
+               field<"relative_position_index", tensor<fs::i64, area * area>>> {};
+
+template <int Width>
+struct block_weights
+    : fs::dict<field<"norm1", norm<Width>>, field<"attn", attention_weights<Width>>, field<"norm2", norm<Width>>,
+               field<"mlp.0", linear<Width, 4 * Width>>, field<"mlp.3", linear<4 * Width, Width>>> {};
+
+template <int Width>
+struct merge_weights
+    : fs::dict<field<"norm", norm<4 * Width>>, field<"reduction", nn::without_bias<linear<4 * Width, 2 * Width>>>> {};
 
 struct weights
-    : fs::dict<field<"features.0.0", biased<f32, 96, 3, 4, 4>>, field<"features.0.2", biased<f32, 96>>,
-               field<"features.1", parts::repeated<2, block_weights<96>>>, field<"features.2", merge_weights<96>>,
-               field<"features.3", parts::repeated<2, block_weights<192>>>, field<"features.4", merge_weights<192>>,
-               field<"features.5", parts::repeated<6, block_weights<384>>>, field<"features.6", merge_weights<384>>,
-               field<"features.7", parts::repeated<2, block_weights<768>>>, field<"norm", biased<f32, 768>>,
-               field<"head", biased<f32, 1000, 768>>> {};
-
-constexpr auto norm(const auto& x, const auto& p) {
-  return fs::layer_norm<>(x, get<"weight">(p), get<"bias">(p));
-}
+    : fs::dict<field<"features.0.0", nn::conv_weights<f32, 3, 96, 4, 4>>, field<"features.0.2", norm<96>>,
+               field<"features.1", fs::repeated<2, block_weights<96>>>, field<"features.2", merge_weights<96>>,
+               field<"features.3", fs::repeated<2, block_weights<192>>>, field<"features.4", merge_weights<192>>,
+               field<"features.5", fs::repeated<6, block_weights<384>>>, field<"features.6", merge_weights<384>>,
+               field<"features.7", fs::repeated<2, block_weights<768>>>, field<"norm", norm<768>>,
+               field<"head", linear<768, 1000>>> {};
 
 /// From `[batch, height, width, channels]` to `[batch * windows, area, channels]`.
 constexpr auto partition(const auto& x) {
@@ -60,11 +58,26 @@ constexpr auto reverse(const auto& windows, const auto& map) {
   return fs::reshape<b, h, w, c>(fs::permute<0, 1, 3, 2, 4, 5>(grid));
 }
 
+/// An axis that fits in one window is not shifted.
+template <fs::extent Length>
+inline constexpr auto is_shifted = fs::min(1, (Length - 1) / side);
+
+template <int Shift>
+constexpr auto roll(const auto& map) {
+  if constexpr (Shift == 0) {
+    return map;
+  } else {
+    auto [b, h, w, c] = fs::dims_of(map);
+    return fs::roll<2, Shift * is_shifted<w>>(fs::roll<1, Shift * is_shifted<h>>(map));
+  }
+}
+
 /// Numbers the parts of an axis that a roll has brought together: the bulk, the last window's rest, and what wrapped.
 template <fs::extent Length, int Shift>
 constexpr auto parts_along(const auto& map) {
-  auto from_last_window = fs::new_arange<side - Length, side>(map);
-  return fs::cast<fs::i64>(from_last_window >= 0) + fs::cast<fs::i64>(from_last_window >= side - Shift);
+  auto from_last_window = fs::assume(fs::new_arange<side - Length, side>(map));
+  auto wrapped = from_last_window >= fs::dim_c<side - Shift * is_shifted<Length>>;
+  return fs::cast<fs::i64>(from_last_window >= 0) + fs::cast<fs::i64>(wrapped);
 }
 
 /// For each window, the pairs of places that were not neighbours before the roll.
@@ -80,7 +93,7 @@ template <int Shift>
 constexpr auto attend(const auto& map, const auto& p) {
   auto [b, h, w, c] = fs::dims_of(map);
   constexpr auto heads = c / head_width;
-  auto packed = fs::reshape<-1, area, 3, heads, head_width>(dense(partition(map), get<"qkv">(p)));
+  auto packed = fs::reshape<-1, area, 3, heads, head_width>(nn::linear(partition(map), get<"qkv">(p)));
   auto [q, k, v] = fs::unbind<0>(fs::permute<2, 0, 3, 1, 4>(packed));
   auto bias = fs::embedding(get<"relative_position_index">(p), get<"relative_position_bias_table">(p));
   auto scores = fs::matmul(q * 0.17677669, fs::transpose<-2, -1>(k)) +  // one over the root of the head's width
@@ -88,43 +101,40 @@ constexpr auto attend(const auto& map, const auto& p) {
   auto masked =
       fs::masked_fill(fs::reshape<b, -1, heads, area, area>(scores), fs::unsqueeze<1>(strangers<Shift>(map)), -100.0);
   auto mixed = fs::matmul(fs::softmax<-1>(fs::flatten<0, 1>(masked)), v);
-  return reverse(dense(fs::reshape<-1, area, c>(fs::transpose<1, 2>(mixed)), get<"proj">(p)), map);
+  return reverse(nn::linear(fs::reshape<-1, area, c>(fs::transpose<1, 2>(mixed)), get<"proj">(p)), map);
 }
 
 template <int Shift>
-constexpr auto block(const auto& input, const auto& p) {
-  auto [b, h, w, c] = fs::dims_of(input);
-  auto padded = fs::pad<0, 0, 0, (side - w % side) % side, 0, (side - h % side) % side>(norm(input, get<"norm1">(p)));
-  auto attended = attend<Shift>(fs::roll<2, -Shift>(fs::roll<1, -Shift>(padded)), get<"attn">(p));
-  auto x = input + fs::slice<2, 0, w>(fs::slice<1, 0, h>(fs::roll<2, Shift>(fs::roll<1, Shift>(attended))));
-  return x + dense(fs::gelu(dense(norm(x, get<"norm2">(p)), get<"mlp.0">(p))), get<"mlp.3">(p));
+constexpr auto shifted_window_attention(const auto& x, const auto& p) {
+  auto [b, h, w, c] = fs::dims_of(x);
+  auto padded = fs::pad<0, 0, 0, (side - w % side) % side, 0, (side - h % side) % side>(x);
+  auto attended = attend<Shift>(roll<-Shift>(padded), p);
+  return fs::slice<2, 0, w>(fs::slice<1, 0, h>(roll<Shift>(attended)));
 }
 
 /// Every second block is shifted by half a window.
-constexpr auto stage(const auto& input, const auto& blocks) {
-  const auto step = [&](const auto& x, auto number) {
-    return block<decltype(number)::value % 2 * (side / 2)>(x, fs::getitem(blocks, number));
-  };
-  return row("stage", fs::iterate<parts::length<decltype(blocks)>>(step, input));
-}
+inline constexpr auto block = [](const auto& input, const auto& p, auto number) {
+  auto normed = nn::layer_norm(input, get<"norm1">(p));
+  auto x = input + shifted_window_attention<number % 2 * (side / 2)>(normed, get<"attn">(p));
+  return x + nn::linear(fs::gelu(nn::linear(nn::layer_norm(x, get<"norm2">(p)), get<"mlp.0">(p))), get<"mlp.3">(p));
+};
 
 constexpr auto merge_patches(const auto& input, const auto& p) {
   auto [b, h, w, c] = fs::dims_of(input);
   auto x = fs::pad<0, 0, 0, w % 2, 0, h % 2>(input);
   auto merged = fs::concat<-1>(fs::index<":, 0::2, 0::2">(x), fs::index<":, 1::2, 0::2">(x),
                                fs::index<":, 0::2, 1::2">(x), fs::index<":, 1::2, 1::2">(x));
-  return dense(norm(merged, get<"norm">(p)), get<"reduction">(p));
+  return nn::linear(nn::layer_norm(merged, get<"norm">(p)), get<"reduction">(p));
 }
 
 /// From `[batch, 3, height, width]` to `[batch, 1000]`.
-constexpr auto forward(const auto& image, const auto& p) {
-  auto stem = get<"features.0.0">(p);
-  auto patches = fs::conv<fs::window{.stride = 4}>(row("input", image), get<"weight">(stem), get<"bias">(stem));
-  auto first = stage(norm(fs::permute<0, 2, 3, 1>(patches), get<"features.0.2">(p)), get<"features.1">(p));
-  auto second = stage(merge_patches(first, get<"features.2">(p)), get<"features.3">(p));
-  auto third = stage(merge_patches(second, get<"features.4">(p)), get<"features.5">(p));
-  auto fourth = stage(merge_patches(third, get<"features.6">(p)), get<"features.7">(p));
-  return row("logits", dense(fs::mean<1, 2>(norm(fourth, get<"norm">(p))), get<"head">(p)));
-}
+inline constexpr auto forward = [](const auto& image, const auto& p) {
+  auto patches = fs::permute<0, 2, 3, 1>(nn::conv<fs::window{.stride = 4}>(image, get<"features.0.0">(p)));
+  auto first = fs::scan(block, nn::layer_norm(patches, get<"features.0.2">(p)), get<"features.1">(p));
+  auto second = fs::scan(block, merge_patches(first, get<"features.2">(p)), get<"features.3">(p));
+  auto third = fs::scan(block, merge_patches(second, get<"features.4">(p)), get<"features.5">(p));
+  auto fourth = fs::scan(block, merge_patches(third, get<"features.6">(p)), get<"features.7">(p));
+  return nn::linear(fs::mean<1, 2>(nn::layer_norm(fourth, get<"norm">(p))), get<"head">(p));
+};
 
 }  // namespace swin

@@ -2,6 +2,8 @@
 
 #include "unet.hpp"
 
+#include "layer_table.hpp"
+
 namespace fs = foreshape;
 using fs::f32, fs::tensor;
 
@@ -17,6 +19,5 @@ static_assert(to_string(fs::conditions(mask)[0]) == "H % 16 == 0");
 static_assert(to_string(fs::conditions(mask)[1]) == "W % 16 == 0");
 
 int main() {
-  layer_table::section("U-Net");
-  layer_table::print_conditions(fs::conditions(unet::forward(layer_table::row("input", scans), unet::weights<>{})));
+  layer_table::print("U-Net", unet::forward, scans, unet::weights<>{});
 }

@@ -4,14 +4,10 @@
 
 #include <foreshape/foreshape.hpp>
 
-#include "layer_table.hpp"
-#include "parts.hpp"
-
 namespace unet {
 
 namespace fs = foreshape;
 using fs::f32, fs::field, fs::get, fs::tensor;
-using layer_table::row;
 
 template <int In, int Out, class... More>
 using level_weights =
@@ -36,16 +32,16 @@ constexpr auto double_conv(const auto& x, const auto& p) {
 }
 
 constexpr auto down(const auto& x, const auto& p) {
-  return row("down", double_conv(fs::max_pool<fs::window{.kernel = 2}>(x), p));
+  return double_conv(fs::max_pool<fs::window{.kernel = 2}>(x), p);
 }
 
 constexpr auto up(const auto& x, const auto& skip, const auto& p) {
   auto doubled = fs::conv_transpose<fs::window{.stride = 2}>(x, get<"up">(p));
-  return row("up", double_conv(fs::concat<1>(skip, doubled), p));
+  return double_conv(fs::concat<1>(skip, doubled), p);
 }
 
-constexpr auto forward(const auto& images, const auto& p) {
-  auto full = row("stem", double_conv(images, get<"stem">(p)));
+inline constexpr auto forward = [](const auto& images, const auto& p) {
+  auto full = double_conv(images, get<"stem">(p));
   auto half = down(full, get<"down1">(p));
   auto quarter = down(half, get<"down2">(p));
   auto eighth = down(quarter, get<"down3">(p));
@@ -54,7 +50,7 @@ constexpr auto forward(const auto& images, const auto& p) {
   auto at_quarter = up(at_eighth, quarter, get<"up2">(p));
   auto at_half = up(at_quarter, half, get<"up3">(p));
   auto at_full = up(at_half, full, get<"up4">(p));
-  return row("classes", fs::conv<>(at_full, get<"classes">(p)));
-}
+  return fs::conv<>(at_full, get<"classes">(p));
+};
 
 }  // namespace unet

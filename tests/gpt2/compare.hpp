@@ -20,10 +20,10 @@ bool agrees_with_transformers(const std::filesystem::path& folder, auto number_i
   using reference_type = fs::dict<field<"tokens", tensor<fs::i64, B, 9>>, field<"logits", all_logits>>;
   const auto weights = fs::safetensors::load<Backend>(tiny::weights{}, folder / "model.safetensors");
   const auto reference = fs::safetensors::load<Backend>(reference_type{}, folder / "reference.safetensors");
-  const auto nothing_seen = fs::attach(tiny::cache<P>{}, tiny::empty_cache(get<"tokens">(reference)));
+  const auto nothing_seen = nn::empty_cache(tiny::cache<P>{}, get<"tokens">(reference));
   const auto step = [&](const auto& ids, auto& cache) {
     const auto [logits, longer] = gpt2::forward(fs::attach(tokens{}, ids), cache, weights);
-    cache = fs::attach(tiny::cache<P>{}, longer);
+    cache = longer;
     return fs::attach(tensor<f32, B, fs::unknown, 128>{}, logits);
   };
   const auto is_close = [&](const char* way, const auto& logits) {

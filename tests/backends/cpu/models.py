@@ -106,3 +106,20 @@ def moe(x: Any, experts: int, inner: int) -> Any:
     block.load_state_dict({"gate.weight": weight("gate.weight", experts, width), "experts.gate_up_proj": gate_and_up,
                            "experts.down_proj": stacked("w2", width, inner)})
     return block(x).detach()
+
+
+def seeded(module: Any) -> Any:
+    state = module.state_dict()
+    module.load_state_dict({name: weight(name, *old.shape) if old.is_floating_point() else old
+                            for name, old in state.items()})
+    return module.eval().requires_grad_(False)
+
+
+def multi_head(query: Any, memory: Any, batch_first: bool, **masks: Any) -> Any:
+    width = memory.shape[-1]
+    module = torch.nn.MultiheadAttention(6, 2, kdim=width, vdim=width, batch_first=batch_first)
+    return seeded(module)(query, memory, memory, **masks)[0]
+
+
+def weight_normed(module: Any, axis: int) -> Any:
+    return seeded(torch.nn.utils.parametrizations.weight_norm(module, dim=axis))

@@ -1,4 +1,5 @@
-// The model examples, narrowed, against PyTorch and the transformers library. After a change, run answers.py.
+// The model examples, narrowed, and the modules of nn.hpp, against PyTorch and the transformers library. After a
+// change, run answers.py.
 
 #include <cmath>
 #include <cstdint>
@@ -17,6 +18,7 @@
 #include "foreshape/typed/buffer_sizes.hpp"
 
 namespace fs = foreshape;
+namespace nn = fs::nn;
 using agreement::B, agreement::H, agreement::T, agreement::W;
 using agreement::for_each_seed, agreement::for_one_seed, agreement::trial;
 using fs::f32, fs::tensor;
@@ -33,6 +35,7 @@ constexpr llama::config small_llama{
 /// As `weight` in models.py: seeded by its name, and scaled so that results neither vanish nor grow.
 template <class Element>
 fs::raw_tensor weight_called(const std::string& name, const fs::abstract& described) {
+  if (name.ends_with("num_batches_tracked")) return {fs::dtype::i64, {}, std::make_shared<std::int64_t>(0)};
   std::uint32_t stream = 0;
   for (const char character : name) stream = (stream * 31) + static_cast<std::uint32_t>(character);
   fs::raw_tensor made{described.info().type, {}, {}};
@@ -66,11 +69,9 @@ auto seeded(const Weights& weights) {
 /// The logits of `second`, after `first` has gone into the cache.
 template <class Dtype>
 auto llama_in_two_steps(const auto& first, const auto& second, const auto& weights) {
-  using cache = llama::cache<B, P, Dtype, small_llama>;
-  const auto nothing = fs::new_zeros<B, 2, 0, 6>(fs::cast<Dtype>(first));
-  const auto layer = fs::make_tuple(nothing, nothing);
-  const auto [logits, seen] = llama::forward(first, fs::attach(cache{}, fs::make_list(layer, layer)), weights);
-  return fs::get<0>(llama::forward(second, fs::attach(cache{}, seen), weights));
+  auto cache = nn::empty_cache(llama::cache<B, P, Dtype, small_llama>{}, first);
+  cache = fs::get<1>(llama::forward(first, cache, weights));
+  return fs::get<0>(llama::forward(second, cache, weights));
 }
 
 }  // namespace
@@ -116,14 +117,42 @@ TEST_CASE("The Whisper and mixture-of-experts examples agree with transformers")
 
     constexpr whisper::config small{
         .layers = 1, .heads = 2, .mel_bins = 3, .audio_positions = 4, .text_positions = 16, .vocabulary = 6};
-    using cache = whisper::cache<B, P, small>;
     const auto weights = seeded(whisper::weights<small>{});
     const auto memory = whisper::remember(whisper::encode(sound, weights), weights);
-    const auto decode = [&](const auto& past) {
-      return whisper::decode(words, memory, fs::attach(cache{}, past), weights);
-    };
-    const auto nothing = fs::new_zeros<B, 2, 0, whisper::head_width>(x);
-    const auto seen = fs::get<1>(decode(fs::make_list(fs::make_tuple(nothing, nothing))));
-    t.sums("models.whisper(sound, torch.cat((words, words), 1))[:, T:]", fs::get<0>(decode(seen)), many_layers);
+    auto cache = nn::empty_cache(whisper::cache<B, P, small>{}, words);
+    cache = fs::get<1>(whisper::decode(words, memory, cache, weights));
+    const auto logits = fs::get<0>(whisper::decode(words, memory, cache, weights));
+    t.sums("models.whisper(sound, torch.cat((words, words), 1))[:, T:]", logits, many_layers);
+  });
+}
+
+TEST_CASE("The modules of nn.hpp agree with PyTorch's") {
+  for_one_seed<f32>([]<class D>(trial t) {
+    const auto x = t.uniform<f32, 2, 4, 6>();
+    const auto memory = t.uniform<f32, 2, 4, 3>();
+    const auto scores = t.uniform<f32, 4, 4, 4>();
+    const auto padding = t.listed<bool, 2, 4>({0, 0, 0, 1, 0, 1, 0, 0});
+
+    const auto packed = seeded(nn::multi_head_attention_weights<f32, 6>{});
+    t.sums("models.multi_head(x, x, True, key_padding_mask=torch.where(padding, -inf, 0), attn_mask=scores)",
+           nn::multi_head_attention<2, nn::batch_first>(x, x, x, packed, padding, scores), many_layers);
+    using narrow = tensor<f32, 6, 3>;
+    const auto apart =
+        seeded(fs::dict<fs::field<"q_proj_weight", tensor<f32, 6, 6>>, fs::field<"k_proj_weight", narrow>,
+                        fs::field<"v_proj_weight", narrow>, fs::field<"in_proj_bias", tensor<f32, 18>>,
+                        fs::field<"out_proj", nn::linear_weights<f32, 6, 6>>>{});
+    t.sums("models.multi_head(x, memory, False)", nn::multi_head_attention<2>(x, memory, memory, apart), many_layers);
+
+    constexpr fs::recurrence deep{.layers = 2, .bidirectional = true};
+    t.sums("models.seeded(torch.nn.GRU(6, 3, 2, bidirectional=True))(x)[0]",
+           fs::get<0>(nn::gru<deep>(x, seeded(nn::gru_weights<f32, 6, 3, deep>{}))), many_layers);
+    t.sums("models.seeded(torch.nn.LSTM(6, 3, bias=False))(x)[1][1]",
+           fs::get<2>(nn::lstm(x, seeded(nn::without_bias<nn::lstm_weights<f32, 6, 3>>{}))), many_layers);
+
+    const auto normed = nn::weight_norm(seeded(nn::weight_normed<nn::conv_weights<f32, 4, 5, 3>, 2>{}));
+    t.sums("models.weight_normed(torch.nn.Conv1d(4, 5, 3), 2)(x)", nn::conv<>(x, normed), many_layers);
+    t.sums("models.seeded(torch.nn.InstanceNorm1d(4, 0.5, affine=True, track_running_stats=True))(x)",
+           nn::instance_norm(x, seeded(nn::batch_norm_weights<f32, 4>{}), 0.5), many_layers);
+    t.sums("attend(x, x, x, is_causal=True, scale=2)", nn::causal_attention(x, x, x, 2), many_layers);
   });
 }
