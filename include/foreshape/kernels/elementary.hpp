@@ -61,6 +61,8 @@ inline constexpr auto exp_of = []<class Pack>(const Pack& x) {
   if constexpr (vector_pack<Pack>) {
     // xsimd gives 0 for a denormal result and infinity a little early, so those are the square of a smaller one.
     const auto is_far = abs(x) > Pack(87.F);
+    if (!any(is_far)) [[likely]]
+      return exp(x);
     const Pack power = exp(choose(is_far, x * Pack(0.5F), x));
     return choose(is_far, power * power, power);
   } else {

@@ -6,7 +6,7 @@
 
 #include <cstddef>
 
-#include "foreshape/kernels/simd.hpp"
+#include "foreshape/kernels/shuffle.hpp"
 
 namespace foreshape::detail::kernels {
 
@@ -113,6 +113,16 @@ template <index Rows, index Packs, row_runs Runs, class T>
   }
 }
 
+/// The product of one row and one column.
+template <index Length, class T>
+[[gnu::always_inline]] inline T dot(const T* left, const T* right) {
+  pack<T> sums = number<pack<T>>(0);
+  for_each_pack<T>(Length, [&](index first, auto count) {
+    sums = multiply_add(load<T>(left + first, count), load<T>(right + first, count), sums);
+  });
+  return fold_lanes(sums, [](const auto& a, const auto& b) { return a + b; });
+}
+
 /// It does not depend on the sink, so layers of one size share it.
 template <index Rows, index Packs, row_runs Runs, class T>
 [[gnu::noinline]] void sum_shared_panel(pack<T>* __restrict tile, const T* const* __restrict starts, index down_stride,
@@ -136,6 +146,7 @@ template <panel_shape Shape, class T>
 template <index Width, class T>
 [[gnu::always_inline]] inline void hand_over_row(const pack<T>* sums, index row, index column, const auto& sink) {
   constexpr index whole = Width / lanes<T>;
+#pragma GCC unroll 8
   for (index j = 0; j < whole; ++j) sink(row, column + j * lanes<T>, sums[j], all_lanes<T>{});
   if constexpr (Width % lanes<T> != 0) sink(row, column + whole * lanes<T>, sums[whole], Width % lanes<T>);
 }

@@ -3,7 +3,7 @@
 // All that a call checks before its first step. It finds the sizes of the names from the inputs' buffers. Unlike
 // `attach`, it is unrolled for the plan's descriptions, and refuses without making a sentence.
 
-#include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -30,9 +30,23 @@ template <class... Items>
   return passes;
 }
 
+/// Unlike `==`, it does not become a call of `memcmp`, and so is free for constants.
+template <std::size_t Rank>
+[[gnu::always_inline]] inline bool are_equal(const std::array<std::int64_t, Rank>& sizes, const std::int64_t* others) {
+  bool are = true;
+#pragma GCC unroll 8
+  for (std::size_t along = 0; along != Rank; ++along) are = are && sizes[along] == others[along];
+  return are;
+}
+
 template <class Tensor>
 constexpr text described_tensor() {
   return to_string(tensor_of<Tensor>::describe());
+}
+
+[[gnu::cold, gnu::noinline]] inline void note_fault(cpu::fault& failed, error_kind kind, text_view subject,
+                                                    const char* pattern, std::int64_t first, std::int64_t second) {
+  failed = {kind, subject, pattern, first, second};
 }
 
 /// `Sizes` is the `named_sizes` of all the plan's names.
@@ -101,14 +115,14 @@ class admission {
     };
     return each_passes(Names{}, is_within) &&
            each_passes(Pairs{}, [&]<class State, class Next>(mp11::mp_list<State, Next>, std::size_t) {
-             return real_dims(tensor_of<State>{}, next) == real_dims(Next{}, sizes_) ||
+             return are_equal(real_dims(tensor_of<State>{}, next), real_dims(Next{}, sizes_).data()) ||
                     refuse(kept_text<&described_tensor<State>>, "what the model gives back does not fit this state");
            });
   }
 
-  [[gnu::cold, gnu::noinline]] bool refuse(text_view subject, const char* pattern, std::int64_t first = 0,
-                                           std::int64_t second = 0, error_kind kind = error_kind::value) const {
-    failed_ = {kind, subject, pattern, first, second};
+  [[gnu::always_inline]] bool refuse(text_view subject, const char* pattern, std::int64_t first = 0,
+                                     std::int64_t second = 0, error_kind kind = error_kind::value) const {
+    note_fault(failed_, kind, subject, pattern, first, second);
     return false;
   }
 
@@ -154,7 +168,7 @@ class admission {
   [[gnu::always_inline]] bool fits(const real_buffer& given, std::size_t position) {
     constexpr text_view subject = kept_text<&described_tensor<Leaf>>;
     const auto wanted = real_dims(tensor_of<Leaf>{}, sizes_);
-    if (given.rank != flat && !std::equal(wanted.begin(), wanted.end(), given.sizes, given.sizes + given.rank)) {
+    if (given.rank != flat && (given.rank != std::ssize(wanted) || !are_equal(wanted, given.sizes))) {
       return refuse(subject, "input {} is given other sizes", static_cast<index>(position));
     }
     return given.count == count_of<Leaf>(sizes_) ||

@@ -21,6 +21,9 @@ struct buffer {
   int last = no_step;
   /// Whether it is prepared, and read by each call.
   bool lasts = false;
+  bool is_viewed = false;
+  /// The buffer of the state whose next value it is, if that is computed in its place.
+  int replaces = no_buffer;
 };
 
 /// What becomes a `slot` once the buffers are placed.
@@ -71,6 +74,8 @@ struct draft {
   int buffer_count = 0;
   int step_count = 0;
   int argument_count = 0;
+  /// The last step of a call that may fail.
+  int last_fallible = no_step;
   /// The list of the accesses of the step that is being written.
   int accesses = empty_list_term;
 

@@ -52,7 +52,7 @@ class lowering {
     }
   }
 
-  /// The state changes only in the last steps, which cannot fail, and after all has been read from it.
+  /// The state changes only after the last step that can fail, and after all has been read from it.
   constexpr void write_ending() {
     int inputs = 0;
     for (int value = 0; value < model_.given_count; ++value) inputs += model_.given[value].is == role::input ? 1 : 0;
@@ -97,6 +97,7 @@ class lowering {
     int operand = model_.tape.operands[step->first_operand].value;
     if (!call.maps->is_valid) operand = plan_.dense(now, operand);
     const placed_value& whole = plan_.values[operand];
+    plan_.buffers[whole.buffer].is_viewed = true;
     if (call.renames_axes && whole.known == whole.facts->dense[row_major]) {
       placed_value& renamed = plan_.values[step->first_result];
       plan_.lay_out(step->first_result, *call.results[0], row_major, whole.buffer, is_prepared);
@@ -167,14 +168,20 @@ class lowering {
         plan_.arguments[plan_.argument_count - 1] = {no_buffer, next->whole, next->real};
       }
     }
+    if (!is_prepared) plan_.last_fallible = plan_.step_count;
     plan_.close(term_kind::general_step, call.key);
+  }
+
+  [[nodiscard]] constexpr bool fills_arena_buffer(const placed_value& given) const {
+    return given.fills_buffer && plan_.buffers[given.buffer].lies_in == region::arena &&
+           given.known == given.facts->dense[row_major];
   }
 
   /// A result is computed right in the caller's buffer if it would fill one of the arena's.
   constexpr void write_output(int value, int which) {
     const placed_value& given = plan_.values[value];
     buffer& holder = plan_.buffers[given.buffer];
-    if (given.fills_buffer && holder.lies_in == region::arena && given.known == given.facts->dense[row_major]) {
+    if (fills_arena_buffer(given)) {
       holder.lies_in = region::caller;
       holder.which = which;
       return;
@@ -183,13 +190,29 @@ class lowering {
     plan_.copy(no_step, plan_.value_count++, value);
   }
 
+  /// Lets a step write the next state over the old one, if that is no longer needed and nothing can fail afterwards.
+  constexpr bool replace_in_place(int state, int next) {
+    const placed_value& given = plan_.values[next];
+    const buffer& old = plan_.buffers[state];
+    buffer& holder = plan_.buffers[given.buffer];
+    if (!fills_arena_buffer(given) || holder.first <= plan_.last_fallible) return false;
+    // Pointwise ops read each element of an operand like their result before they write it.
+    const draft_step& writer = plan_.steps[holder.first];
+    const bool reads_in_step = writer.kind == term_kind::pointwise_step && !old.is_viewed &&
+                               writer.result == model_.given[state].facts && writer.result == given.facts;
+    if (old.last > holder.first || (old.last == holder.first && !reads_in_step)) return false;
+    holder.lies_in = region::state;
+    holder.replaces = state;
+    return true;
+  }
+
   constexpr void commit(int state, int next) {
     const value_notes& kept = notes_.values[state];
     if (kept.form == state_form::ring) {
       plan_.open(no_step, model_.given[state].facts, false);
       plan_.pass(model_.tape.steps[kept.join].first_result);
       plan_.close(term_kind::slide_step, nullptr, model_.given[state].facts->most[call_at(kept.join).axis]);
-    } else if (kept.form == state_form::plain && next != state) {
+    } else if (kept.form == state_form::plain && next != state && !replace_in_place(state, next)) {
       plan_.lay_out(plan_.value_count, *plan_.values[next].facts, row_major, state, false);
       plan_.copy(no_step, plan_.value_count++, next);
     }

@@ -117,6 +117,10 @@ struct placement {
     placement placed;
     for (int i = 0; i < Count; ++i) {
       const buffer& next = buffers[i];
+      if (next.replaces != no_buffer) {
+        placed.offsets[i] = placed.offsets[next.replaces];
+        continue;
+      }
       if (next.lies_in != region::state && (next.lies_in != region::prepared || !next.lasts)) continue;
       index& end = placed.bytes[static_cast<int>(next.lies_in)];
       placed.offsets[i] = end;

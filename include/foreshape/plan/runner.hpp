@@ -165,8 +165,9 @@ class runner : public detail::plan::buffer_calls<runner<Plan>, typename Plan::pr
   /// It also touches every page, so that no call waits for one.
   void start() { detail::kernels::clear_bytes(memory_.first, own_bytes); }
 
-  void run(const detail::plan::real_buffer* buffers, typename runner::sizes_type::names& written,
-           detail::cpu::fault& failed) {
+  /// It is inlined, so that what the caller knows of its buffers is not checked again.
+  [[gnu::always_inline]] void run(const detail::plan::real_buffer* buffers, typename runner::sizes_type::names& written,
+                                  detail::cpu::fault& failed) {
     namespace mp11 = boost::mp11;
     using state_leaves = typename program::state_leaves;
     using state_pairs = mp11::mp_unique<mp11::mp_transform<mp11::mp_list, state_leaves, typename program::next_state>>;
@@ -193,16 +194,21 @@ class runner : public detail::plan::buffer_calls<runner<Plan>, typename Plan::pr
     for (std::size_t i = 0; i != buffer_count; ++i) {
       addresses[i] = buffers[i].first != nullptr ? buffers[i].first : reinterpret_cast<std::byte*>(this);
     }
+    if (!run_steps(addresses.data(), sizes, failed)) return;
+    carried_ = next;
+    written = detail::pick_sizes(typename runner::sizes_type::names::names{}, sizes);
+  }
+
+  [[gnu::noinline]] bool run_steps(std::byte* const* buffers, const all_sizes& sizes, detail::cpu::fault& failed) {
     const detail::plan::frame<typename program::names> frame{
         {memory_.first + Plan::state_bytes, memory_.first, weights_.memory_.first},
         weights_.addresses_.data(),
-        addresses.data(),
+        buffers,
         &failed,
         sizes};
-    if (!detail::plan::replay<Plan::model, false>(frame)) return;
+    const bool has_run = detail::plan::replay<Plan::model, false>(frame);
     std::atomic_signal_fence(std::memory_order_seq_cst);
-    carried_ = next;
-    written = detail::pick_sizes(typename runner::sizes_type::names::names{}, sizes);
+    return has_run;
   }
 
   /// An output may overlap only an input that has been read for the last time before it is written.

@@ -33,6 +33,8 @@ struct call_form<Call, Tag> {
   static constexpr kernels::panel_shape panels = kernels::panels_for<stored>(columns, depth, most_rows);
   static constexpr kernels::weight_strides strides{is_transposed ? depth : 1, is_transposed ? 1 : columns, 0, depth};
 
+  static constexpr bool is_one_sum = columns == 1 && depth <= kernels::products_in_a_run;
+
   /// A larger weight is read from memory at the same speed either way, so a second copy would only take room.
   static constexpr index most_packed_bytes = 16 << 20;
 
@@ -40,7 +42,7 @@ struct call_form<Call, Tag> {
     facts.kind = call_kind::product;
     facts.scratch = kernels::product_scratch<stored>({most_rows, columns, depth});
     const index bytes = kernels::panel_bytes<stored>(panels);
-    if (bytes <= most_packed_bytes && 2 * columns >= kernels::lanes<stored>) facts.panel_bytes = bytes;
+    if (bytes <= most_packed_bytes && columns > 1 && 2 * columns >= kernels::lanes<stored>) facts.panel_bytes = bytes;
   }
 };
 
@@ -63,7 +65,7 @@ struct product_step {
 
   /// A product of one row may take less time than a call does.
   [[gnu::always_inline]] static bool run(const auto& frame, const slot* slots) {
-    if constexpr (form::most_rows == 1 && std::is_same_v<weight, no_access>) {
+    if constexpr (form::most_rows == 1 && (std::is_same_v<weight, no_access> || form::is_one_sum)) {
       compute(frame, slots);
     } else {
       compute_apart(frame, slots);
@@ -82,6 +84,11 @@ struct product_step {
       const auto next_start = [first = x.first, row = index{0}]() mutable { return first + row++ * form::depth; };
       kernels::multiply_by_panels<form::panels, kernels::row_runs{form::depth}>(
           0, rows, next_start, 0, reinterpret_cast<const stored*>(frame.at(slots[3])), sink);
+    } else if constexpr (form::is_one_sum) {
+      const stored* const factors = frame.template get<weight>(slots[3]).first;
+      for (index row = 0; row < rows; ++row) {
+        sink(row, 0, kernels::pack<stored>(kernels::dot<form::depth>(x.first + row * form::depth, factors)), index{1});
+      }
     } else if constexpr (mp11::mp_empty<names_t<operand_in<Call, 0>>>::value) {
       constexpr kernels::product_sizes sizes{form::most_rows, form::columns, form::depth};
       if (rows != 0) multiply(kernels::known<sizes>{}, x.first, sink, frame, slots);
