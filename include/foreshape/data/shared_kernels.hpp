@@ -66,7 +66,11 @@ struct shared_kernel<Tag> {
 
   template <class Backend, class Call>
   static constexpr auto run(const Call& call, const auto& first, const auto&...) {
-    return widen_operand<typename Call::result, Backend>(first, call.names);
+    if constexpr (requires { Backend::redescribe(call, first); }) {
+      return Backend::redescribe(call, first);
+    } else {
+      return widen_operand<typename Call::result, Backend>(first, call.names);
+    }
   }
 };
 

@@ -13,14 +13,6 @@
 
 namespace foreshape::detail::plan {
 
-/// The size of a name that is not known yet.
-inline constexpr std::int64_t not_known = -1;
-
-template <class Name, class Names>
-constexpr std::int64_t& size_in(named_sizes<Names>& sizes) {
-  return sizes.values[mp11::mp_find<Names, Name>::value];
-}
-
 /// Calls `check(item, position)` for the items of a list, until one gives false.
 template <class... Items>
 [[gnu::always_inline]] inline bool each_passes(mp11::mp_list<Items...>, [[maybe_unused]] const auto& check) {
@@ -49,8 +41,9 @@ constexpr text described_tensor() {
   failed = {kind, subject, pattern, first, second};
 }
 
-/// `Sizes` is the `named_sizes` of all the plan's names.
-template <class Sizes>
+/// `Sizes` is the `named_sizes` of all the plan's names. What needs a name that is `Found` only as the steps run passes
+/// until then, and is checked again.
+template <class Sizes, class Found>
 class admission {
  public:
   admission(Sizes& sizes, cpu::fault& failed) : sizes_(sizes), failed_(failed) {}
@@ -87,15 +80,16 @@ class admission {
     return each_passes(Conditions{}, [&]<relation Demands, extent Left, extent Right, fixed_text Op, site Where>(
                                          requirement<Demands, Left, Right, Op, Where>, std::size_t) {
       using claim = compiled_condition<requirement<Demands, Left, Right, Op, Where>>;
-      return claim::holds(sizes_) || refuse(kept_text<&claim::need>, "that is false, since its sides are {} and {}",
-                                            term_t<Left>::value(sizes_), term_t<Right>::value(sizes_), Where.kind);
+      return must_wait<names_in<Left, Right>>() || claim::holds(sizes_) ||
+             refuse(kept_text<&claim::need>, "that is false, since its sides are {} and {}",
+                    term_t<Left>::value(sizes_), term_t<Right>::value(sizes_), Where.kind);
     });
   }
 
   template <class Leaves>
   [[gnu::always_inline]] bool take_outputs(const real_buffer* buffers) {
     return each_passes(Leaves{}, [&]<class Leaf>(Leaf, std::size_t i) {
-      return buffers[i].count >= count_of<Leaf>(sizes_) ||
+      return must_wait<names_t<Leaf>>() || buffers[i].count >= count_of<Leaf>(sizes_) ||
              refuse(kept_text<&described_tensor<Leaf>>, "this output has {} elements, but its buffer only {}",
                     count_of<Leaf>(sizes_), buffers[i].count);
     });
@@ -104,6 +98,7 @@ class admission {
   /// Sets the sizes that the state's names have after the call. `Pairs` has each tensor of the state with its next.
   template <class Pairs, class Names>
   [[gnu::always_inline]] bool find_next(Sizes& next) {
+    if (must_wait<names_among<mp11::mp_transform<mp11::mp_second, Pairs>>>()) return true;
     each_passes(Pairs{}, [&]<class State, class Next>(mp11::mp_list<State, Next>, std::size_t) {
       carry<Names>(next, tensor_of<State>{}, real_dims(Next{}, sizes_));
       return true;
@@ -124,6 +119,11 @@ class admission {
                                      std::int64_t second = 0, error_kind kind = error_kind::value) const {
     note_fault(failed_, kind, subject, pattern, first, second);
     return false;
+  }
+
+  template <class Names>
+  [[nodiscard]] bool must_wait() const {
+    return !are_known(mp11::mp_set_intersection<Names, Found>{});
   }
 
  private:

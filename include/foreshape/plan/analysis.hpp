@@ -117,6 +117,7 @@ struct analysis {
       const tape_step* const step = model.tape.steps + now;
       const call_facts& call = *model.calls[step->call];
       step_notes& notes = steps[now];
+      notes.is_needed = call.names_size;
       for (int value = step->first_result; value < step[1].first_result; ++value) {
         notes.is_needed = notes.is_needed || values[value].reader != value_notes::unused;
       }

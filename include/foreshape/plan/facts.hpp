@@ -29,7 +29,7 @@ template <class Tensor>
 inline constexpr int rank_in = static_cast<int>(dims_in<Tensor>.size());
 
 template <extent Size>
-inline constexpr std::int64_t most_of = kernels::greater(bounds(borrow(Size)).upper, 0);
+inline constexpr std::int64_t most_of = is_open(Size) ? 0 : kernels::greater(bounds(borrow(Size)).upper, 0);
 
 /// Sizes that none of the tensor's exceed, whatever those of its names.
 template <class Tensor>
@@ -99,6 +99,10 @@ struct call_facts {
   bool takes_strides = false;
   /// The bytes that its adapter needs.
   index scratch = 0;
+  /// The bytes of a result whose size depends on the data, or else 0.
+  index found_bytes = 0;
+  /// Whether it is needed even if nothing reads its result.
+  bool names_size = false;
 
   // Of a view or a join.
   const view_map* maps = nullptr;

@@ -30,6 +30,16 @@ struct slot {
   }
 };
 
+/// The size of a name that is not known yet.
+inline constexpr std::int64_t not_known = -1;
+
+template <class Name, class Names>
+constexpr std::int64_t& size_in(named_sizes<Names>& sizes) {
+  return sizes.values[mp11::mp_find<Names, Name>::value];
+}
+
+struct real_buffer;
+
 /// What one call of a plan works on.
 template <class Names>
 struct frame {
@@ -38,7 +48,10 @@ struct frame {
   std::byte* const* weights;
   std::byte* const* buffers;
   cpu::fault* failed;
-  named_sizes<Names> names;
+  /// A step may find the size of a name in the data. It then has the call checked again, with the caller's `given`.
+  mutable named_sizes<Names> names;
+  const real_buffer* given = nullptr;
+  bool (*check_again)(const frame&) = nullptr;
 
   [[nodiscard, gnu::always_inline]] std::byte* at(const slot& place) const {
     if (place.lies_in == region::weight) return weights[place.which];

@@ -157,6 +157,7 @@ class lowering {
     plan_.open(now, call.results[0], is_prepared, call.scratch);
     for (int value = step->first_result; value < step[1].first_result; ++value) {
       plan_.make(value, *call.results[value - step->first_result], row_major, is_prepared);
+      if (call.found_bytes != 0) plan_.buffers[plan_.values[value].buffer].bytes = call.found_bytes;
       plan_.pass(value);
     }
     if (call.skips_first) plan_.pass(no_buffer, no_access_term);

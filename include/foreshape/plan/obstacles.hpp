@@ -45,6 +45,21 @@ constexpr bool may_follow(const result_size& state, const result_size& next) {
   return true;
 }
 
+inline constexpr text_view open_size =
+    "{} meets a size that depends on data and has no bound; give it one first, as in name_dim<0, dim<\"K\", 0, "
+    "100>>(nonzero(mask))";
+
+/// A `?` may only go from the op that finds it straight to one that names it.
+template <class Call>
+constexpr bool has_open_size() {
+  if constexpr (call_of<Call, tags::name_dim>) {
+    return !is_name(borrow(attribute_in<Call, 1>));
+  } else {
+    return has_unknown_size(result_sizes<mp11::mp_copy_if<operand_leaves<Call>, is_tensor_leaf>>::value) ||
+           (!finding<Call> && has_unknown_size(result_sizes<leaves_t<typename Call::result>>::value));
+  }
+}
+
 template <class Program>
 struct obstacles {
   using given = mp11::mp_unique<
@@ -81,21 +96,19 @@ struct obstacles {
                 {name, name, Name::token.lower});
       constexpr bool is_carried = mp11::mp_contains<typename Program::state_names, Name>::value;
       using tellers = mp11::mp_if_c<is_carried, typename Program::state_leaves, typename Program::input_leaves>;
-      refuse_if(!is_told_by<Name>(mp11::mp_unique<tellers>{}, is_carried),
+      refuse_if(!mp11::mp_contains<typename Program::found_names, Name>::value &&
+                    !is_told_by<Name>(mp11::mp_unique<tellers>{}, is_carried),
                 "no dim tells the size of {}; let an input or the state have it as a dim of its own", {name});
     });
   }
 
   template <class... Calls>
   static constexpr void find_among_calls(const auto& refuse_if, mp11::mp_list<Calls...>) {
-    const bool are_open[] = {has_unknown_size(result_sizes<leaves_t<typename Calls::result>>::value)..., false};
+    const bool are_open[] = {has_open_size<Calls>()..., false};
     const bool write[] = {call_of<Calls, tags::assign, tags::assign_any_dtype>..., false};
     const text_view op_names[] = {Calls::op::name()..., {}};
     for (std::size_t i = 0; i != sizeof...(Calls); ++i) {
-      refuse_if(are_open[i],
-                "the size of what {} gives depends on data, and has no bound; give it one at once, as in name_dim<0, "
-                "dim<\"K\", 0, 100>>(...)",
-                {op_names[i]});
+      refuse_if(are_open[i], open_size, {op_names[i]});
       refuse_if(write[i], "{} would change an operand; give the new value back, and mark it with as_state",
                 {op_names[i]});
     }
@@ -106,6 +119,7 @@ struct obstacles {
 
   static constexpr void find_among_results(const auto& refuse_if) {
     refuse_if(Program::tape.has_lost_track, "the model gives a plain description, which no operand leads to", {});
+    refuse_if(has_unknown_size(result_sizes<typename Program::results>::value), open_size, {"an output"});
     constexpr array_view<result_size> state = result_sizes<typename Program::state_leaves>::value;
     constexpr array_view<result_size> next = result_sizes<typename Program::next_state>::value;
     refuse_if(next.size() != state.size(),

@@ -42,6 +42,14 @@ struct plan_recorder : recorder<plan_recorder> {
     detail::tape_among(operands...).add_conditions(keyed<Conditions>::key);
   }
 
+  /// A name for a `?` is a step, since its size is found only then.
+  template <class Call, class Operand>
+    requires(std::is_same_v<typename Call::op::tag, tags::name_dim> &&
+             rank_if_open(static_cast<const described_t<Operand>*>(nullptr)) != 0)
+  static constexpr traced redescribe(const Call& call, const Operand& operand) {
+    return recorder::record(call, operand);
+  }
+
   template <class Call, class... Operands>
   static constexpr data_t<typename Call::result, plan_recorder> record(const Call& call, const Operands&... operands) {
     static_assert(!(lacks_data<Operands>::value || ...),

@@ -75,12 +75,16 @@ using names_in_call = united<
         mp11::mp_drop_c<typename Call::operands, has_trait<typename Call::tag, tags::takes_no_elements> ? 1 : 0>>>;
 
 template <class Call>
+using name_found_by = mp11::mp_if_c<call_of<Call, tags::name_dim>, names_in_call<Call>, mp11::mp_list<>>;
+
+template <class Call>
 constexpr call_facts find_call_facts() {
   using tag = typename Call::tag;
   call_facts facts{key_of_call<Call>, call_kind::general, facts_of_each<leaves_t<typename Call::result>>::all};
   facts.is_fixed = mp11::mp_empty<names_in_call<Call>>::value && !has_trait<tag, tags::draws_at_random> &&
                    !has_trait<tag, tags::user_defined>;
   facts.skips_first = has_trait<tag, tags::takes_no_elements>;
+  facts.names_size = call_of<Call, tags::name_dim>;
   facts.takes_strides = cpu::takes_strides<tag>;
   facts.scratch = scratch_of<Call>(attributes_in<Call>{}, typename Call::operands{});
   call_form<Call>::describe(facts);
@@ -101,15 +105,17 @@ struct program {
   using weights = operands_as<role::weight, Operands...>;
   using states = operands_as<role::state, Operands...>;
 
-  /// The names whose sizes come with each call, those that the runner carries, and both.
-  using input_names = names_among<input_leaves>;
-  using state_names = mp11::mp_set_difference<names_among<state_leaves>, input_names>;
-  using names = mp11::mp_append<input_names, state_names>;
-
   static constexpr const auto& tape = tape_of<plan_recorder, Model, unmarked<Operands>...>;
   using calls = decltype(types_at<tape.calls>(std::make_index_sequence<std::size_t{tape.sizes.calls}>{}));
   using conditions = mp11::mp_apply<united, decltype(types_at<tape.condition_lists>(
                                                 std::make_index_sequence<std::size_t{tape.sizes.condition_lists}>{}))>;
+
+  /// The names whose sizes come with each call, those that the runner carries, those that steps find, and all.
+  using input_names = names_among<input_leaves>;
+  using state_names = mp11::mp_set_difference<names_among<state_leaves>, input_names>;
+  using found_names = mp11::mp_set_difference<mp11::mp_apply<united, mp11::mp_transform<name_found_by, calls>>,
+                                              input_names, state_names>;
+  using names = mp11::mp_append<input_names, state_names, found_names>;
 
   /// The outputs, and then the next state.
   using results = decltype(tensors_given<std::remove_cvref_t<decltype(std::declval<Model>()(

@@ -10,6 +10,7 @@
 #include "foreshape/plan/placement.hpp"
 #include "foreshape/plan/steps/convolution.hpp"
 #include "foreshape/plan/steps/copy.hpp"
+#include "foreshape/plan/steps/naming.hpp"
 #include "foreshape/plan/steps/view.hpp"
 
 namespace foreshape::detail::plan {

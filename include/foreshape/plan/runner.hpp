@@ -150,6 +150,9 @@ class runner : public detail::plan::buffer_calls<runner<Plan>, typename Plan::pr
   template <class, class>
   friend class any_runner;
 
+  using admission = detail::plan::admission<all_sizes, typename program::found_names>;
+
+  static constexpr bool finds_sizes = !boost::mp11::mp_empty<typename program::found_names>::value;
   static constexpr all_sizes sizes_at_start =
       detail::plan::sizes_after_reset<all_sizes>(typename program::state_names{});
   static constexpr std::size_t input_count = boost::mp11::mp_size<typename program::input_leaves>::value;
@@ -169,55 +172,72 @@ class runner : public detail::plan::buffer_calls<runner<Plan>, typename Plan::pr
   [[gnu::always_inline]] void run(const detail::plan::real_buffer* buffers, typename runner::sizes_type::names& written,
                                   detail::cpu::fault& failed) {
     namespace mp11 = boost::mp11;
-    using state_leaves = typename program::state_leaves;
-    using state_pairs = mp11::mp_unique<mp11::mp_transform<mp11::mp_list, state_leaves, typename program::next_state>>;
-    using shared_names =
-        mp11::mp_set_intersection<typename program::input_names, detail::plan::names_among<state_leaves>>;
+    using shared_names = mp11::mp_set_intersection<typename program::input_names,
+                                                   detail::plan::names_among<typename program::state_leaves>>;
 
     all_sizes sizes = carried_;
-    mp11::mp_for_each<typename program::input_names>(
+    mp11::mp_for_each<mp11::mp_append<typename program::input_names, typename program::found_names>>(
         [&]<class Name>(Name) { detail::plan::size_in<Name>(sizes) = detail::plan::not_known; });
-    detail::plan::admission<all_sizes> checks(sizes, failed);
+    admission checks(sizes, failed);
     if (!checks.template take_inputs<typename program::input_leaves, typename program::input_names>(buffers) ||
-        !checks.template agree_with<shared_names>(carried_) || !checks.template meet<typename program::conditions>()) {
+        !checks.template agree_with<shared_names>(carried_)) {
       return;
     }
     all_sizes next = sizes;
-    if (!checks.template find_next<state_pairs, typename program::state_names>(next) ||
-        !checks.template take_outputs<typename program::outputs>(buffers + input_count) ||
-        !are_apart(buffers, sizes, checks)) {
-      return;
-    }
+    if (!can_run(checks, buffers, sizes, next)) return;
 
     std::array<std::byte*, buffer_count> addresses;
     // An empty buffer may have no address, and a view of it still adds an offset.
     for (std::size_t i = 0; i != buffer_count; ++i) {
       addresses[i] = buffers[i].first != nullptr ? buffers[i].first : reinterpret_cast<std::byte*>(this);
     }
-    if (!run_steps(addresses.data(), sizes, failed)) return;
+    if (!run_steps(addresses.data(), finds_sizes ? buffers : nullptr, sizes, failed)) return;
+    if constexpr (finds_sizes) can_run(checks, buffers, sizes, next);
     carried_ = next;
     written = detail::pick_sizes(typename runner::sizes_type::names::names{}, sizes);
   }
 
-  [[gnu::noinline]] bool run_steps(std::byte* const* buffers, const all_sizes& sizes, detail::cpu::fault& failed) {
-    const detail::plan::frame<typename program::names> frame{
-        {memory_.first + Plan::state_bytes, memory_.first, weights_.memory_.first},
-        weights_.addresses_.data(),
-        buffers,
-        &failed,
-        sizes};
+  /// The checks that follow once the names have sizes. It sets those of the `next` state.
+  [[gnu::always_inline]] static bool can_run(admission& checks, const detail::plan::real_buffer* buffers,
+                                             const all_sizes& sizes, all_sizes& next) {
+    using state_pairs = boost::mp11::mp_unique<
+        boost::mp11::mp_transform<boost::mp11::mp_list, typename program::state_leaves, typename program::next_state>>;
+    return checks.template meet<typename program::conditions>() &&
+           checks.template find_next<state_pairs, typename program::state_names>(next) &&
+           checks.template take_outputs<typename program::outputs>(buffers + input_count) &&
+           are_apart(buffers, sizes, checks);
+  }
+
+  [[gnu::noinline]] bool run_steps(std::byte* const* addresses, const detail::plan::real_buffer* buffers,
+                                   all_sizes& sizes, detail::cpu::fault& failed) {
+    using frame_type = detail::plan::frame<typename program::names>;
+    frame_type frame{{memory_.first + Plan::state_bytes, memory_.first, weights_.memory_.first},
+                     weights_.addresses_.data(),
+                     addresses,
+                     &failed,
+                     sizes,
+                     buffers};
+    if constexpr (finds_sizes) {
+      frame.check_again = [](const frame_type& now) {
+        admission checks(now.names, *now.failed);
+        all_sizes next = now.names;
+        return can_run(checks, now.given, now.names, next);
+      };
+    }
     const bool has_run = detail::plan::replay<Plan::model, false>(frame);
     std::atomic_signal_fence(std::memory_order_seq_cst);
+    if constexpr (finds_sizes) sizes = frame.names;
     return has_run;
   }
 
   /// An output may overlap only an input that has been read for the last time before it is written.
   [[gnu::always_inline]] static bool are_apart(const detail::plan::real_buffer* buffers, const all_sizes& sizes,
-                                               const detail::plan::admission<all_sizes>& checks) {
+                                               const admission& checks) {
     static constexpr auto busy = detail::plan::find_busy_steps<Plan::model, buffer_count>();
     const auto bytes = [&]<class... Leaves>(boost::mp11::mp_list<Leaves...>) {
       return std::array<std::uintptr_t, buffer_count>{
-          static_cast<std::uintptr_t>(detail::plan::count_of<Leaves>(sizes)) *
+          static_cast<std::uintptr_t>(
+              checks.template must_wait<detail::names_t<Leaves>>() ? 0 : detail::plan::count_of<Leaves>(sizes)) *
           sizeof(detail::plan::element_in<Leaves>)...};
     }(boost::mp11::mp_append<typename program::input_leaves, typename program::outputs>{});
     for (std::size_t output = input_count; output != buffer_count; ++output) {

@@ -78,22 +78,28 @@ constexpr index scratch_of(mp11::mp_list<Attributes...>, mp11::mp_list<Operands.
   }
 }
 
+/// The bytes before a result whose size depends on the data, which hold that size.
+inline constexpr index found_header = 64;
+
 /// `Accesses` are those of the results, and then of the operands' leaves.
 template <class Call, class Accesses>
 struct general_step {
   using result = typename Call::result;
   static constexpr std::size_t result_count = leaf_count<result>;
+  static constexpr bool is_found = rank_if_open(static_cast<const result*>(nullptr)) != 0;
 
   template <class Frame>
   static bool run(const Frame& frame, const slot* slots) {
     planned_call<Call, decltype(frame.names)> call{
         {frame.names}, {frame.at(slots[0]), slots[0].whole, frame.failed}, {}, {}, {}};
     for (std::size_t i = 0; i != result_count; ++i) call.places[i] = frame.at(slots[1 + i]);
+    if constexpr (is_found) call.places[0] = frame.at(slots[1]) + found_header;
     call.unclaimed = call.places[0];
     const auto made = [&]<std::size_t... Positions>(std::index_sequence<Positions...>) {
       return compute(call, operand<Positions>(call, frame, slots)...);
     }(std::make_index_sequence<mp11::mp_size<typename Call::operands>::value>{});
     if (frame.failed->pattern != nullptr) return false;
+    if constexpr (is_found) kernels::copy_bytes(frame.at(slots[1]), made.sizes().data(), sizeof(std::int64_t));
     // An adapter may give its operand back, and a user's kernel memory of its own.
     [&]<std::size_t... Leaves>(std::index_sequence<Leaves...>) {
       (put_in_place(call.places[Leaves], leaf_at<result, Leaves>(made)), ...);
