@@ -1,6 +1,7 @@
 // What a model needs of real data: stacks, caches, members that are set later, and declared functions.
 
 #include <foreshape/backends/cpu.hpp>
+#include <foreshape/cost.hpp>
 #include <foreshape/nn.hpp>
 #include <type_traits>
 #include <vector>
@@ -77,6 +78,16 @@ TEST_CASE("a member can be set later, and is refused until then") {
   CHECK(elements_of(model.x + get<1>(model.steps)) == numbers{11, 12});
 }
 
+TEST_CASE("a range-for and an empty cache work while a model is recorded") {
+  constexpr auto model = [](auto x, auto layers) {
+    for (const auto& p : layers) x = nn::linear(x, p);
+    const auto keys = fs::concat<0>(nn::empty_cache(tensor<f32, P, 4>{}, x), x);
+    return nn::causal_attention(x, keys, keys);
+  };
+  constexpr auto cost = fs::cost_of(model, tensor<f32, T, 4>{}, fs::repeated<3, nn::linear_weights<f32, 4, 4>>{});
+  static_assert(cost.macs == 3 * 16 * T + 2 * 4 * T * T);
+}
+
 using scales = fs::dict<field<"scale", tensor<f32, 1>>>;
 
 on_cpu<tensor<f32, N>> scaled(const on_cpu<tensor<f32, N>>& x, const on_cpu<scales>& p, float shift) {
@@ -85,6 +96,10 @@ on_cpu<tensor<f32, N>> scaled(const on_cpu<tensor<f32, N>>& x, const on_cpu<scal
 
 on_cpu<fs::tuple<tensor<f32, N + S>>> joined(on_cpu<fs::list<tensor<f32, N>, tensor<f32, S>>> both) noexcept {
   return fs::make_tuple(fs::concat<0>(both));
+}
+
+on_cpu<fs::repeated<2, tensor<f32, N>>> swapped(const on_cpu<fs::repeated<2, tensor<f32, N>>>& both) {
+  return fs::make_list(get<1>(both), get<0>(both));
 }
 
 on_cpu<tensor<f32, N>> untruthful(const on_cpu<tensor<f32, N>>&) {
@@ -101,6 +116,8 @@ TEST_CASE("a declared function keeps the caller's names") {
   const on_cpu<tensor<f32, S + T>> all = get<0>(fs::declared<joined>(fs::make_list(columns, rows)));
   CHECK(elements_of(all) == numbers{1, 3, 5, 2, 4});
   static_assert(!std::invocable<decltype(fs::declared<joined>), decltype(fs::make_list(rows))>);
+
+  CHECK(elements_of(get<0>(fs::declared<swapped>(fs::make_list(rows, -rows))) + rows) == numbers{0, 0});
 
   CHECK_THROWS_AS(fs::declared<scaled>(vector_of<P>({}), p, 0.0F), fs::error);
   CHECK(thrown_by([&] { return fs::declared<untruthful>(rows); }).find("must be f32[2]") != std::string::npos);

@@ -14,6 +14,14 @@ TEST_CASE("two translation units agree on typed values") {
   CHECK(units::identity_there_of_add() == &fs::add);
 }
 
+TEST_CASE("a function of another translation unit keeps the caller's names") {
+  using square = fs::tensor<fs::f32, T, T>;
+  const auto x = fs::attach(square{}, toy({5, 5}, 1));
+  const auto p = fs::dict_of(fs::kw<"bias">(x), fs::kw<"steps">(fs::make_tuple(fs::int_c<3>)));
+  const units::on_toy<fs::tensor<fs::f32, T, 4>> y = fs::declared<units::biased_there>(x, p);
+  CHECK(fs::bindings_of(y)[T] == 5);
+}
+
 TEST_CASE("two translation units agree on attached values") {
   const auto filled = [](int rows, int length) { return fs::attach(batch{}, toy({rows, length}, 1)); };
   const auto biased = [](const auto& x, const auto& bias) {

@@ -111,11 +111,32 @@ struct declared_function<Function, Result (*)(Parameters...) noexcept(IsNoexcept
     return Function(argument<Parameters, Positions>(renamed, std::forward<Operands>(operands))...);
   }
 
+  static constexpr outcome<abstract> wrong_count() {
+    return refusal{error_kind::type,
+                   format_message("declared: the function takes {} operands", {sizeof...(Parameters)})};
+  }
+
+  static constexpr outcome<abstract> wrong_backend() {
+    return refusal{error_kind::type,
+                   format_message("declared: the body cannot be proved or recorded, so the operands must hold data of "
+                                  "the {} backend",
+                                  {backend::name})};
+  }
+
+  template <class... Operands>
+  static auto admit() {
+    if constexpr (sizeof...(Operands) != sizeof...(Parameters)) {
+      return refusal_t<&wrong_count>{};
+    } else if constexpr (!std::is_same_v<backends_in<compared_t<Parameters, Operands>...>, backends>) {
+      return refusal_t<&wrong_backend>{};
+    } else {
+      return admit_data<call_op, compared_t<Parameters, Operands>...>();
+    }
+  }
+
  public:
-  template <class... Operands, class Accepted = typename result<
-                                   admitted_t<call_op, compared_t<Parameters, std::remove_cvref_t<Operands>>...>>::type>
-    requires(sizeof...(Operands) == sizeof...(Parameters) &&
-             std::is_same_v<backends_in<compared_t<Parameters, std::remove_cvref_t<Operands>>...>, backends>)
+  template <class... Operands,
+            class Accepted = typename result<typename decltype(admit<std::remove_cvref_t<Operands>...>())::type>::type>
   [[nodiscard]] auto operator()(Operands&&... operands) const {
     if constexpr (holds_data<Result>) {
       const auto compute = [&](const auto& known, const auto&...) {
