@@ -63,6 +63,7 @@ file(GLOB_RECURSE benchmark_sources CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/ben
 set(torch_sources ${benchmark_sources})
 list(FILTER torch_sources INCLUDE REGEX "/benchmarks/.*torch")
 list(REMOVE_ITEM benchmark_sources ${torch_sources})
+list(FILTER benchmark_sources EXCLUDE REGEX "/with_onnxruntime[.]cpp$")
 add_library(benchmark-sources OBJECT EXCLUDE_FROM_ALL ${benchmark_sources})
 target_link_libraries(benchmark-sources PRIVATE foreshape-dev)
 if(TARGET foreshape-torch)
