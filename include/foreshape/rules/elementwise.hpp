@@ -161,10 +161,6 @@ constexpr tensor_info combine_numbers(rule_context& check, const abstract& left,
   return combine_operands(check, dtypes::numbers, left, right);
 }
 
-constexpr tensor_info combine_numbers_or_bools(rule_context& check, const abstract& left, const abstract& right) {
-  return combine_operands(check, numbers_and_bool, left, right);
-}
-
 /// An op that does `Applied` to indices, and so keeps their range.
 template <operation Applied>
 constexpr tensor_info arithmetic(rule_context& check, const abstract& left, const abstract& right) {
