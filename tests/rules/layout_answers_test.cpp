@@ -58,10 +58,10 @@ std::string answer_of_rule(fs::array_view<fs::abstract> operands) {
 }
 
 /// The op's name, and its rule with the line's attributes in place of its own.
-template <fs::fixed_text Name, auto Rule, auto... Attributes>
-std::pair<std::string, recorded_call> row_of(fs::op<Name, Rule, Attributes...>) {
+template <class Tag, auto... Attributes>
+std::pair<std::string, recorded_call> row_of(fs::detail::builtin_op<Tag, Attributes...>) {
   return []<std::size_t... Positions>(std::index_sequence<Positions...>) {
-    return std::pair<std::string, recorded_call>(fs::text(Name.view()), &answer_of_rule<Rule, Positions...>);
+    return std::pair<std::string, recorded_call>(fs::text(Tag::name.view()), &answer_of_rule<Tag::rule, Positions...>);
   }(std::make_index_sequence<sizeof...(Attributes)>{});
 }
 
