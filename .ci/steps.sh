@@ -123,17 +123,17 @@ step_tidy() {
 # The tests
 
 step_gcc() {
-  CXX=$gcc BUILD_DIR=build/gcc tests/run -DFORESHAPE_WERROR=ON
+  CXX=$gcc BUILD_DIR=build/gcc tests/run --all -DFORESHAPE_WERROR=ON
   CXX=$gcc examples/run mlp
 }
 
 step_clang() {
-  CXX=$clang BUILD_DIR=build/clang tests/run -DFORESHAPE_WERROR=ON "$sanitizers"
+  CXX=$clang BUILD_DIR=build/clang tests/run --all -DFORESHAPE_WERROR=ON "$sanitizers"
 }
 
 step_threads() {
   build threads "$clang" -DFORESHAPE_SANITIZE=thread tests-threads-threads
-  build/threads/tests/tests-threads-threads --warn NoTests
+  build/threads/tests/tests-threads-threads
 }
 
 step_onnxruntime() {

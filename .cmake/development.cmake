@@ -91,6 +91,19 @@ if(FORESHAPE_TORCH_DIR)
   target_link_libraries(foreshape-torch INTERFACE torch_cpu c10)
 endif()
 
+# Sets `result` to the files that match the patterns. Each pattern must match, so that a move cannot end a check unnoticed.
+function(foreshape_find_files result)
+  set(files "")
+  foreach(pattern IN LISTS ARGN)
+    file(GLOB matches CONFIGURE_DEPENDS "${pattern}")
+    if(NOT matches)
+      message(FATAL_ERROR "No file matches ${pattern}")
+    endif()
+    list(APPEND files ${matches})
+  endforeach()
+  set(${result} ${files} PARENT_SCOPE)
+endfunction()
+
 # The names of the folders below the current one that have a CMakeLists.txt of their own.
 function(foreshape_folders_with_cmake result)
   file(GLOB lists CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)

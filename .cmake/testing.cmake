@@ -40,7 +40,8 @@ function(foreshape_add_test_program target name)
   add_executable(${target} ${units})
   target_link_libraries(${target} PRIVATE foreshape-testing ${FORESHAPE_CATCH_MAIN})
   set_target_properties(${target} PROPERTIES FORESHAPE_BATCHED_SOURCES "${ARGN}")
-  add_test(NAME ${name} COMMAND ${target} --warn NoTests WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  add_test(NAME ${name} COMMAND ${target} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
+  set_tests_properties(${name} PROPERTIES FAIL_REGULAR_EXPRESSION "No tests ran")
 endfunction()
 
 # For a folder with a CMakeLists.txt of its own: the program tests-FOLDER of tests/FOLDER/*_test.cpp.

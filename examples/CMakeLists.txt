@@ -2,7 +2,8 @@
 # examples/models/mlp.cpp is example-models-mlp, and the program is examples/models/mlp in the build folder, where the
 # check of the docs looks for it.
 function(foreshape_add_example source)
-  file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}/examples" "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+  cmake_path(ABSOLUTE_PATH source)
+  file(RELATIVE_PATH name "${PROJECT_SOURCE_DIR}/examples" "${source}")
   cmake_path(REMOVE_EXTENSION name)
   cmake_path(GET name FILENAME program)
   cmake_path(GET name PARENT_PATH folder)
@@ -16,7 +17,7 @@ function(foreshape_add_example source)
 endfunction()
 
 if(FORESHAPE_BUILD_EXAMPLES)
-  file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp models/*.cpp)
+  foreshape_find_files(sources *.cpp models/*.cpp)
   foreach(source IN LISTS sources)
     foreshape_add_example("${source}")
   endforeach()

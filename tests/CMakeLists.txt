@@ -40,6 +40,10 @@ endif()
 foreach(folder IN LISTS folders_with_cmake)
   add_subdirectory(${folder})
 endforeach()
+# These run the compiler many times over. tests/run leaves them to `tests/run --all`.
+foreach(folder package cost_models diagnostics)
+  set_property(DIRECTORY ${folder} PROPERTY LABELS slow)
+endforeach()
 
 if(FORESHAPE_LINT_LLVM_DIR)
   include("${PROJECT_SOURCE_DIR}/.cmake/lint.cmake")

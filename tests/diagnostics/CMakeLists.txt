@@ -4,7 +4,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_G
   set(most_lines 32)
 endif()
 
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+foreshape_find_files(sources *.cpp)
 foreach(source IN LISTS sources)
   cmake_path(GET source STEM name)
   add_test(NAME "diagnostics/${name}" COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/check_mistakes.py"

@@ -26,7 +26,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "Clang")
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
   add_test(NAME project/headers_alone_can_fail COMMAND Python3::Interpreter -B headers_alone_test.py
            WORKING_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}")
-  set_tests_properties(project/headers_alone PROPERTIES COST 100 TIMEOUT 1200)
+  set_tests_properties(project/headers_alone PROPERTIES COST 100 LABELS slow)
   set_tests_properties(project/headers_alone_can_fail PROPERTIES ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
 endif()
 

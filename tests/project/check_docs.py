@@ -125,6 +125,8 @@ def main() -> int:
     pages = [page for page in pages if page.parent != source_dir / "docs" / "reference"]
     found = [f"{page.relative_to(source_dir)}:{problem}" for page in pages
              for problem in problems(page.read_text("utf-8"), partial(read_marked, source_dir, build_dir))]
+    if not any(block.marker for page in pages for block in blocks(page.read_text("utf-8"))):
+        found.append(f"no page in {source_dir} quotes anything")
     for problem in found:
         print(problem)
     return 1 if found else 0
