@@ -11,6 +11,7 @@ namespace checking {
 template <class T>
 std::vector<double> line_through(const buffer<T>& x, const kernels::around_axis& along, index at) {
   std::vector<double> line;
+  line.reserve(static_cast<std::size_t>(along.length));
   const index first = at / along.inner / along.length * along.length * along.inner + at % along.inner;
   for (index i = 0; i < along.length; ++i) line.push_back(x[first + i * along.inner]);
   return line;

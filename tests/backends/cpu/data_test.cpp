@@ -50,7 +50,8 @@ TEST_CASE("What owns its elements is copied or moved, and only a span is borrowe
   CHECK(shaped_view.data()[0] == 9);
 
   const float* const first = values.data();
-  CHECK(fs::attach(rows{}, std::move(values)).data().data() == first);
+  const auto adopted = fs::attach(rows{}, std::move(values));
+  CHECK(adopted.data().data() == first);
   CHECK(listed(fs::attach(rows{}, std::list<float>{0, 1, 2, 3, 4, 5})) == counting());
   CHECK(fs::attach(tensor<bool, T>{}, std::vector<bool>{false, true}).data()(1));
   CHECK(fs::attach(tensor<fs::i64>{}, std::array<long long, 1>{7}).data()() == 7);
