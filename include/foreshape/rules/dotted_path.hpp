@@ -11,9 +11,10 @@ namespace foreshape::detail::rules {
 
 /// Where the last dot before `end` is, or 0.
 constexpr std::size_t dot_before(text_view path, std::size_t end) {
-  while (end != 0 && path[--end] != '.') {
+  for (; end != 0; --end) {
+    if (path[end - 1] == '.') return end - 1;
   }
-  return end;
+  return 0;
 }
 
 /// The position or the integer key that `step` spells, or -1.
