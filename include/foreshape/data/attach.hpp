@@ -72,7 +72,7 @@ auto attach_read(const auto& read, const std::same_as<bindings> auto&... given) 
     data_reader<Backend> reader{{}, kept_text<&attach_heading<description>>};
     if constexpr (sizeof...(given) != 0) (reader.matcher.start_from(given..., Names::token), ...);
     data_t<description, Backend> data = read(reader);
-    reader.matcher.solve_formulas();
+    if constexpr (any_leaf<leaves_t<description>, leaf_has_formula>) reader.matcher.solve_formulas();
     const named_sizes<mp11::mp_list<Names...>> sizes{{reader.matcher.size_of(Names::token)...}};
     reader.matcher.conclude(reader.heading);
     check_conditions<&attach_heading<description>, met>(met{}, sizes);

@@ -4,10 +4,53 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 
 #include "foreshape/data/attached.hpp"
 
 namespace foreshape::detail {
+
+template <class Tensor>
+inline constexpr bool has_formula = false;
+
+template <class Dtype, extent... Dims>
+inline constexpr bool has_formula<tensor<Dtype, Dims...>> =
+    ((Dims.formula[0] != '\0' && Dims.formula[0] != '?' && lone_name<Dims>.spelling.empty()) || ...);
+
+/// Only then is the code that solves equations compiled.
+template <class Leaf>
+struct leaf_has_formula : mp11::mp_false {};
+
+template <tensor_leaf Tensor>
+struct leaf_has_formula<Tensor> : mp11::mp_bool<has_formula<tensor_of<Tensor>>> {};
+
+template <class Sequence>
+  requires is_sequence_leaf<Sequence>
+struct leaf_has_formula<Sequence> : mp11::mp_bool<any_leaf<leaves_t<mp11::mp_front<Sequence>>, leaf_has_formula>> {};
+
+/// A number, a name or `?`. The number is -1 for the last two.
+struct plain_dim {
+  name_token name;
+  std::int64_t number = -1;
+};
+
+/// A tensor that has no formula, as a constant.
+struct plain_pattern {
+  dtype type = dtype::unknown;
+  bool has_rank = false;
+  array_view<plain_dim> dims;
+};
+
+// The array has a spare item, since it may not be empty.
+template <extent... Dims>
+inline constexpr plain_dim plain_dims[] = {{lone_name<Dims>, Dims.formula[0] == '\0' ? Dims.number : -1}..., {}};
+
+template <class Tensor>
+inline constexpr plain_pattern plain_pattern_of{leaf_dtype<Tensor>, false, {}};
+
+template <class Dtype, extent... Dims>
+inline constexpr plain_pattern plain_pattern_of<tensor<Dtype, Dims...>>{
+    dtype_of<Dtype>, true, {plain_dims<Dims...>, sizeof...(Dims)}};
 
 /// It allocates only for a refusal, and for a formula that must wait for the names of a later tensor.
 class data_matcher {
@@ -21,11 +64,33 @@ class data_matcher {
 
   template <class Tensor, class Sizes>
   void match(text_view path, dtype type, const Sizes& sizes) {
+    if constexpr (has_formula<Tensor>) {
+      match_formulas(path, Tensor{}, type, sizes);
+    } else {
+      const name_table::state before = solver_.names.current_state();
+      if (type == leaf_dtype<Tensor> && matches_plainly(solver_.names, Tensor{}, sizes)) return;
+      solver_.names.restore(before);
+      match_pattern(path, plain_pattern_of<Tensor>, type, sizes);
+    }
+  }
+
+  /// The same for a tensor without formulas, with no code of its own.
+  [[gnu::cold, gnu::noinline]] void match_pattern(text_view path, const plain_pattern& pattern, dtype type,
+                                                  const auto& sizes) {
     const name_table::state before = solver_.names.current_state();
-    if (type == leaf_dtype<Tensor> && matches_plainly(solver_.names, Tensor{}, sizes)) [[likely]]
-      return;
+    rule_context check(size_solver::matching);
+    std::size_t rank = 0;
+    for ([[maybe_unused]] const auto size : sizes) rank += pattern.has_rank ? 1 : 0;
+    if (match_frame(check, pattern.type, type, pattern.dims.size(), rank)) {
+      auto next = std::begin(sizes);
+      int axis = 0;
+      for (const auto& [name, number] : pattern.dims) {
+        solver_.match_plain_size(check, name, number, static_cast<std::int64_t>(*next++), axis++);
+      }
+    }
+    if (!check.failed()) return;
     solver_.names.restore(before);
-    match_fully(path, Tensor{}, type, sizes);
+    report(path, check.reason().kind, check.reason().message);
   }
 
   /// Notes a fault of the entry at `path`, which is empty for the whole.
@@ -65,7 +130,7 @@ class data_matcher {
 
  private:
   template <class Dtype, extent... Dims>
-  [[gnu::noinline]] void match_fully(text_view path, tensor<Dtype, Dims...>, dtype type, const auto& sizes) {
+  [[gnu::noinline]] void match_formulas(text_view path, tensor<Dtype, Dims...>, dtype type, const auto& sizes) {
     // The array has a spare item, since it may not be empty.
     dim_equation equations[] = {{borrow(Dims), 0}..., {}};
     std::size_t rank = 0;
@@ -76,9 +141,11 @@ class data_matcher {
     solve(path, dtype_of<Dtype>, type, equations, sizeof...(Dims), rank);
   }
 
-  template <class Dtype>
-  void match_fully(text_view path, unranked<Dtype>, dtype type, const auto&) {
-    solve(path, dtype_of<Dtype>, type, nullptr, 0, 0);
+  static bool match_frame(rule_context& check, dtype wanted, dtype type, std::size_t wanted_rank, std::size_t rank) {
+    if (type == dtype::unknown && wanted != type) {
+      check.fail(error_kind::type, "the dtype must be {}, but the real elements have no known dtype", {wanted});
+    }
+    return size_solver::match_frame(check, wanted, type, wanted_rank, rank);
   }
 
   [[gnu::noinline]] void solve(text_view path, dtype wanted, dtype type, dim_equation* equations, std::size_t count,
@@ -86,11 +153,8 @@ class data_matcher {
     const name_table::state before = solver_.names.current_state();
     const std::size_t waiting = solver_.open.size();
     rule_context check(size_solver::matching);
-    if (type == dtype::unknown && wanted != type) {
-      check.fail(error_kind::type, "the dtype must be {}, but the real elements have no known dtype", {wanted});
-    }
     for (std::size_t axis = 0; axis < count; ++axis) equations[axis].where.axis = static_cast<int>(axis);
-    if (size_solver::match_frame(check, wanted, type, count, rank)) solver_.match_sizes(check, equations, count);
+    if (match_frame(check, wanted, type, count, rank)) solver_.match_sizes(check, equations, count);
     if (!check.failed()) return;
     solver_.names.restore(before);
     while (solver_.open.size() > waiting) solver_.open.pop_back();

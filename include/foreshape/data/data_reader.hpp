@@ -76,8 +76,8 @@ struct data_reader {
       if constexpr (std::is_same_v<source, raw_tensor>) {
         inspect<T>(path, real);
         matcher.conclude(heading);
-      }
-      if constexpr (requires { requires Backend::template is_flat<source>; }) {
+        return Backend::template hold<tensor_of<T>>(std::forward<Real>(real));
+      } else if constexpr (requires { requires Backend::template is_flat<source>; }) {
         const auto sizes = match_count(tensor_of<T>{}, matcher, path, std::size(real));
         return Backend::template hold<tensor_of<T>>(std::forward<Real>(real), sizes);
       } else {
@@ -93,8 +93,11 @@ struct data_reader {
         items.push_back(read<mp11::mp_front<T>>(path_to(path, step_to(items.size())), part_of<Real>(item)));
       return items;
     } else if constexpr (mp11::mp_similar<source, hana::basic_tuple<>>::value) {
-      return read_leaves<T>(leaves_t<T>{}, std::make_index_sequence<leaf_count<T>>{}, leaf_paths<T>(path),
-                            std::forward<Real>(real));
+      // A cache is described anew in each step, so the paths of a whole are listed only once.
+      static const std::vector<std::string> from_root = leaf_paths<T>("");
+      const std::vector<std::string> from_here = path.empty() ? std::vector<std::string>() : leaf_paths<T>(path);
+      return read_leaves<T>(leaves_t<T>{}, std::make_index_sequence<leaf_count<T>>{},
+                            path.empty() ? from_root : from_here, std::forward<Real>(real));
     } else if constexpr (keyed_range<source>) {
       return read_map<T>(path, as_state_map(real));
     } else if constexpr (state_map<source>) {
@@ -117,9 +120,19 @@ struct data_reader {
     }
   }
 
+  [[gnu::cold, gnu::noinline]] static auto& entry_at(auto& entries, const std::string& path) {
+    return entries.at(path);
+  }
+
+  /// Raw tensors have all been inspected by now.
   template <class Leaf, class Whole>
-  data_t<Leaf, Backend> read_entry(const std::string& path, auto& entries) {
-    return read<Leaf>(path, part_of<Whole>(entries.at(path)));
+  [[gnu::cold, gnu::noinline]] data_t<Leaf, Backend> read_entry(const std::string& path, auto& entries) {
+    if constexpr (std::is_same_v<typename std::remove_cvref_t<Whole>::mapped_type, raw_tensor>) {
+      static_assert(is_checkable<Leaf>, "attach cannot check the elements of a tensor");
+      return Backend::template hold<tensor_of<Leaf>>(part_of<Whole>(entry_at(entries, path)));
+    } else {
+      return read<Leaf>(path, part_of<Whole>(entry_at(entries, path)));
+    }
   }
 
   /// Reports data that has no dtype and sizes to ask for, as a null handle has none.
@@ -142,16 +155,18 @@ struct data_reader {
 
   /// Reports what is wrong with a tensor. A raw one is not held first, since a backend's type may fix dtype and rank.
   template <class Tensor, class Real>
-  void inspect(const std::string& path, const Real& real) {
-    if constexpr (std::is_same_v<Real, raw_tensor>) {
+  [[gnu::cold]] void inspect(const std::string& path, const Real& real) {
+    if constexpr (std::is_same_v<Real, raw_tensor> && has_formula<tensor_of<Tensor>>) {
       matcher.match<tensor_of<Tensor>>(path, real.type, real.sizes);
+    } else if constexpr (std::is_same_v<Real, raw_tensor>) {
+      matcher.match_pattern(path, plain_pattern_of<tensor_of<Tensor>>, real.type, real.sizes);
     } else {
       (void)read<Tensor>(path, real);
     }
   }
 
   template <class T, class Real>
-  data_t<T, Backend> read_map(const std::string& path, Real&& real) {
+  [[gnu::cold]] data_t<T, Backend> read_map(const std::string& path, Real&& real) {
     static_assert(every_leaf<leaves_t<T>, is_tensor_leaf>, "a map with dotted names holds only tensors");
     const std::vector<std::string> paths = leaf_paths<T>(path);
     if (std::is_same_v<typename std::remove_cvref_t<Real>::mapped_type, raw_tensor> || !has_just(paths, real)) {
@@ -178,7 +193,7 @@ struct data_reader {
     }
     for (std::size_t i = 0; i < paths.size(); ++i) {
       if (entries.contains(paths[i])) {
-        (this->*inspectors[i])(paths[i], entries.at(paths[i]));
+        (this->*inspectors[i])(paths[i], entry_at(entries, paths[i]));
       } else {
         matcher.report(paths[i], error_kind::key, "the entry is missing");
       }

@@ -63,13 +63,15 @@ struct paths_in<T, std::index_sequence<Positions...>> {
   static constexpr path_tree tree{leaf<T>, sizeof...(Positions), steps, members};
 };
 
-[[gnu::noinline]] inline std::string path_to(const std::string& container, const path_step& step) {
-  const char* const dot = container.empty() ? "" : ".";
-  if (step.is_word) return format_message("{}{}{}", {container, dot, step.word});
-  return format_message("{}{}{}", {container, dot, step.number});
+/// A short path needs no allocation.
+[[gnu::cold, gnu::noinline]] inline std::string path_to(std::string path, const path_step& step) {
+  if (!path.empty()) path += '.';
+  if (step.is_word) return std::move(path.append(step.word.data(), step.word.size()));
+  return std::move(path += std::to_string(step.number));
 }
 
-inline void append_paths(std::vector<std::string>& paths, const path_tree& tree, const std::string& path) {
+[[gnu::cold]] inline void append_paths(std::vector<std::string>& paths, const path_tree& tree,
+                                       const std::string& path) {
   if (tree.is_leaf) paths.push_back(path);
   for (std::size_t i = 0; i < tree.count; ++i) append_paths(paths, *tree.members[i], path_to(path, tree.steps[i]));
 }

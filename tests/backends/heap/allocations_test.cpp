@@ -27,6 +27,8 @@ int first_allocations_in(const auto& work) {
 TEST_CASE("An op allocates only its result, and a view or the attach of a span nothing") {
   const std::vector<float> values(64 * 64, 1);
   const auto x = fs::attach(rows{}, values);
+  CHECK(first_allocations_in([&] { return fs::attach(rows{}, std::span(values)); }) == 0);
+  CHECK(first_allocations_in([&] { return fs::attach(rows{}, fs::shaped(std::span(values), 64, 64)); }) == 0);
   CHECK(first_allocations_in([&] { return fs::narrow<0, 3, 5>(fs::flatten<>(x)); }) == 0);
   CHECK(first_allocations_in([&] { return x + x; }) == 1);
   CHECK(first_allocations_in([&] { return fs::concat<1>(x, x); }) == 1);
@@ -43,6 +45,13 @@ TEST_CASE("Solving a formula, and a plain number as an index or a divisor, alloc
   const auto step = [&] { return fs::embedding(fs::full_like(ids, 5) % 3, table); };
   (void)step();
   CHECK(allocations_in(step) == 0);
+}
+
+TEST_CASE("Describing a cache anew allocates nothing after the first time") {
+  const auto x = fs::attach(rows{}, std::vector<float>(64, 1));
+  const auto next = [&] { return fs::attach(fs::tuple<rows, rows>{}, fs::make_tuple(x, x)); };
+  (void)next();
+  CHECK(allocations_in(next) == 0);
 }
 
 TEST_CASE("Results and scratch space use the blocks of the last call again") {

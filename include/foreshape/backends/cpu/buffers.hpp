@@ -128,7 +128,9 @@ cpu_data<std::remove_cv_t<Element>, Extents::rank()> take_mdspan(
               std::array<std::int64_t, rank> place{};
               for (auto left = given.size(); left != 0; --left) {
                 *next++ = given[place];
-                for (std::size_t axis = rank; axis-- != 0 && ++place[axis] == sizes[axis];) place[axis] = 0;
+                for (std::size_t axis = rank; axis-- != 0; place[axis] = 0) {
+                  if (++place[axis] < sizes[axis]) break;
+                }
               }
             }};
   }

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 #include <ctime>
-#include <optional>
+#include <utility>
 
 #include "foreshape/backends/cpu/ordering.hpp"
 #include "foreshape/kernels/random.hpp"
@@ -12,17 +12,18 @@
 namespace foreshape {
 namespace detail::cpu {
 
-inline constinit thread_local std::optional<kernels::random_bits> thread_generator;
+inline constinit thread_local kernels::random_bits thread_generator;
+inline constinit thread_local bool is_seeded = false;
 
 /// Until it is seeded, it differs from thread to thread and from run to run.
 inline kernels::random_bits& random_source() {
-  if (!thread_generator) {
+  if (!std::exchange(is_seeded, true)) {
     std::timespec now{};
     (void)std::timespec_get(&now, TIME_UTC);
     kernels::random_bits mixer{static_cast<std::uint64_t>(now.tv_sec) << 30U ^ static_cast<std::uint64_t>(now.tv_nsec)};
     thread_generator = {mixer() ^ reinterpret_cast<std::uintptr_t>(&thread_generator)};
   }
-  return *thread_generator;
+  return thread_generator;
 }
 
 inline void require_rate(text_view op, double rate) {
@@ -34,7 +35,7 @@ inline void require_rate(text_view op, double rate) {
 /// Seeds the calling thread's random numbers on the CPU and Eigen backends: those of `rand_like`, `randn_like`,
 /// `dropout` and `multinomial`. Without it, they differ from run to run.
 inline void seed_cpu(std::uint64_t seed) {
-  detail::cpu::thread_generator = {detail::kernels::random_bits{seed}()};
+  detail::cpu::random_source() = {detail::kernels::random_bits{seed}()};
 }
 
 namespace detail {

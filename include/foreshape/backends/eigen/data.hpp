@@ -61,7 +61,7 @@ class eigen_data final : public detail::eigen::tensor_map<Element, Rank> {
       : map(detail::cpu::elements_as<Element>(held.data()), copied<Eigen::DSizes<Eigen::Index, Rank>>(held.sizes())),
         held_(std::move(held)) {}
 
-  eigen_data(const eigen_data&) = default;
+  [[gnu::noinline]] eigen_data(const eigen_data&) = default;
   eigen_data(eigen_data&&) noexcept = default;
   ~eigen_data() = default;
 

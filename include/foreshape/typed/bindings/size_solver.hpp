@@ -70,11 +70,21 @@ class size_solver {
   /// Matches dims against real sizes. A formula whose names cannot be found yet waits in `open`.
   constexpr void match_sizes(rule_context& check, dim_equation* equations, std::size_t count) {
     for (std::size_t i = 0; i < count; ++i) {
-      const std::int64_t size = equations[i].given.number();
-      if (size < 0) check.fail(error_kind::value, "a real size cannot be negative, as {} is", {size});
+      require_not_negative(check, equations[i].given.number());
     }
     real_names found{*this, check};
     if (!check.failed()) solve_names(found, equations, count);
+  }
+
+  /// One axis of a tensor that has no formula, which spares a program the code that solves them. `wanted` is -1 for a
+  /// name or `?`.
+  [[gnu::cold]] constexpr void match_plain_size(rule_context& check, const name_token& name, std::int64_t wanted,
+                                                std::int64_t size, int axis) {
+    require_not_negative(check, size);
+    if (!name.spelling.empty() && !names.find(name_key(name.spelling), wanted))
+      names.add(name_key(name.spelling), size, true);
+    if (wanted >= 0 && wanted != size) refuse_size(check, name.spelling, wanted, size, axis);
+    if (!name.spelling.empty()) is_in_range(check, name, size, axis);
   }
 
   /// Requires the dtype and the rank of a tensor. `dtype::unknown` matches any dtype.
@@ -159,17 +169,24 @@ class size_solver {
       return keep({relation::equal, asked.wanted, asked.given, text(matching), asked.where});
     const std::int64_t size = asked.given.number();
     if (wanted.fault == dim_fault::none && wanted.value == size) return;
-    const text place = on_axis(asked.where.axis);
+    const int axis = asked.where.axis;
     const text values = bound_names(check, asked.wanted);
-    if (asked.wanted.is_number()) {
-      check.fail(error_kind::value, "{}the size must be {}, not {}", {place, wanted.value, size});
-    } else if (is_name(asked.wanted)) {
-      check.fail(error_kind::value, "{}{} is {} already, not {}",
-                 {place, token_of(asked.wanted).spelling, wanted.value, size});
-    } else {
-      check.fail(error_kind::value, "{}{} cannot be {}{}",
-                 {place, dim_access::formula(asked.wanted), size, asked.gave_a_name ? text_view() : values.view()});
-    }
+    if (asked.wanted.is_number()) return refuse_size(check, {}, wanted.value, size, axis);
+    if (is_name(asked.wanted)) return refuse_size(check, token_of(asked.wanted).spelling, wanted.value, size, axis);
+    check.fail(
+        error_kind::value, "{}{} cannot be {}{}",
+        {on_axis(axis), dim_access::formula(asked.wanted), size, asked.gave_a_name ? text_view() : values.view()});
+  }
+
+  static constexpr void require_not_negative(rule_context& check, std::int64_t size) {
+    if (size < 0) check.fail(error_kind::value, "a real size cannot be negative, as {} is", {size});
+  }
+
+  /// `name` is empty for a number.
+  [[gnu::cold]] static constexpr void refuse_size(rule_context& check, text_view name, std::int64_t wanted,
+                                                  std::int64_t size, int axis) {
+    check.fail(error_kind::value, name.empty() ? "{}{}the size must be {}, not {}" : "{}{} is {} already, not {}",
+               {on_axis(axis), name, wanted, size});
   }
 
   static constexpr bool is_in_range(rule_context& check, const name_token& token, std::int64_t size, int axis) {
