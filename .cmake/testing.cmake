@@ -52,10 +52,14 @@ function(foreshape_add_test_folder folder)
 endfunction()
 
 # The program suite-NAME, of every *_test.cpp in and below the folders that follow. Each of the files also gets a target
-# of its own that is built only on request, such as tests-core-dim for core/dim_test.cpp.
+# of its own that is built only on request, such as tests-core-dim for core/dim_test.cpp. The caller may set
+# batch_size_of_NAME.
 function(foreshape_add_suite name)
   list(TRANSFORM ARGN REPLACE ".+" "${FORESHAPE_TESTS_DIR}/\\0/*_test.cpp" OUTPUT_VARIABLE patterns)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${patterns})
+  if(DEFINED batch_size_of_${name})
+    set(FORESHAPE_BATCH_SIZE ${batch_size_of_${name}})
+  endif()
   foreshape_add_test_program(suite-${name} suite/${name} ${sources})
   target_precompile_headers(suite-${name} REUSE_FROM precompiled-catch)
 

@@ -8,6 +8,8 @@ set(suite_rules abstract core graph patterns rules)
 set(suite_typed typed interop cost)
 set(suite_data backends safetensors)
 set(suites onnx rules typed data)
+# A typed call on real data takes g++ much memory: a full batch of these needs over 3 GB.
+set(batch_size_of_data 7)
 
 foreshape_folders_with_cmake(folders_with_cmake)
 file(GLOB_RECURSE other_folders CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *_test.cpp)
