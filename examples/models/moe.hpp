@@ -34,9 +34,10 @@ constexpr auto router(const auto& x, const auto& p) {
   return fs::make_tuple(top_value / fs::sum<-1, fs::keepdim>(top_value), top_index);
 }
 
+template <fs::extent Chosen>
 constexpr auto experts(const auto& x, const auto& top_k_index, const auto& top_k_weights, const auto& all) {
   const auto add_expert = [&](const auto& total, const auto& p, auto number) {
-    auto [token, position] = fs::unbind<1>(fs::name_dim<0, K>(fs::nonzero(fs::eq(top_k_index, number))));
+    auto [token, position] = fs::unbind<1>(fs::name_dim<0, Chosen>(fs::nonzero(fs::eq(top_k_index, number))));
     auto own = fs::index<"@">(x, token);
     auto output = nn::linear(fs::silu(nn::linear(own, get<"w1">(p))) * nn::linear(own, get<"w3">(p)), get<"w2">(p));
     auto share = fs::type_as(fs::index<"@, @, None">(top_k_weights, token, position), x);
@@ -45,12 +46,15 @@ constexpr auto experts(const auto& x, const auto& top_k_index, const auto& top_k
   return fs::scan(add_expert, fs::zeros_like(x), all);
 }
 
-/// From `[batch, length, width]` to the same.
-inline constexpr auto forward = [](const auto& x, const auto& p) {
+/// From `[batch, length, width]` to the same. To be compiled, it needs a name with an upper bound in place of `K`.
+template <fs::extent Chosen>
+inline constexpr auto forward_with = [](const auto& x, const auto& p) {
   auto [b, t, d] = fs::dims_of(x);
   auto tokens = fs::flatten<0, 1>(x);
   auto [top_k_weights, top_k_index] = router(tokens, get<"gate">(p));
-  return fs::reshape<b, t, d>(experts(tokens, top_k_index, top_k_weights, get<"experts">(p)));
+  return fs::reshape<b, t, d>(experts<Chosen>(tokens, top_k_index, top_k_weights, get<"experts">(p)));
 };
+
+inline constexpr auto forward = forward_with<K>;
 
 }  // namespace moe

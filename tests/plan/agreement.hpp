@@ -42,11 +42,12 @@ class draws {
   /// Floats between -1 and 1, shrunk for a weight so that deep models stay in range, or integers from 0 to 2.
   template <class Description>
   auto value(bool is_weight = false) {
+    using plain = fs::detail::described_t<Description>;
     return [&]<class... Leaves>(mp11::mp_list<Leaves...>) {
-      fs::detail::data_t<Description, fs::cpu_backend> data{tensor_data<fs::detail::plan::element_in<Leaves>>(
+      fs::detail::data_t<plain, fs::cpu_backend> data{tensor_data<fs::detail::plan::element_in<Leaves>>(
           fs::detail::real_dims(fs::detail::tensor_of<Leaves>{}, *this), is_weight)...};
       return fs::attached<Description, fs::cpu_backend>(fs::detail::verified{}, std::move(data), *this);
-    }(fs::detail::leaves_t<Description>{});
+    }(fs::detail::leaves_t<plain>{});
   }
 
  private:

@@ -4,36 +4,17 @@
 
 #include <algorithm>
 #include <array>
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
-#include <new>
 #include <span>
 #include <string>
 #include <thread>
 #include <vector>
 
-#include "agreement.hpp"
+#include <foreshape/compile.hpp>
 
-namespace {
-std::atomic<int> allocations = 0;
-
-void* counted(std::size_t bytes, std::size_t alignment) {
-  ++allocations;
-  return std::aligned_alloc(alignment, (bytes / alignment + 1) * alignment);
-}
-}  // namespace
-
-// clang-format off
-[[gnu::noinline]] void* operator new(std::size_t bytes) { return counted(bytes, 16); }
-[[gnu::noinline]] void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept { return counted(bytes, 16); }
-[[gnu::noinline]] void* operator new(std::size_t bytes, std::align_val_t to) { return counted(bytes, static_cast<std::size_t>(to)); }
-[[gnu::noinline]] void operator delete(void* block) noexcept { std::free(block); }
-[[gnu::noinline]] void operator delete(void* block, std::size_t) noexcept { std::free(block); }
-[[gnu::noinline]] void operator delete(void* block, std::align_val_t) noexcept { std::free(block); }
-[[gnu::noinline]] void operator delete(void* block, std::size_t, std::align_val_t) noexcept { std::free(block); }
-// clang-format on
+#include "support/catch.hpp"
+#include "support/counted_allocations.hpp"
 
 namespace fs = foreshape;
 
@@ -83,11 +64,7 @@ std::string sentence_of(const auto& outcome) {
 /// On a thread of its own, which has no freed blocks to take instead.
 int allocations_in(const auto& work) {
   int made = 0;
-  std::thread([&] {
-    const int before = allocations;
-    work();
-    made = allocations - before;
-  }).join();
+  std::thread([&] { made = support::allocations_in(work); }).join();
   return made;
 }
 
@@ -191,6 +168,23 @@ TEST_CASE("A size that depends on data works up to the bound of its name") {
             .ends_with("this output has 3 elements, but its buffer only 2"));
   CHECK(sentence_of(net.try_call(floats(3, 0), into(out))).starts_with("amax needs K{0..3} >= 1"));
   CHECK(net.state().data()() == 1);
+}
+
+TEST_CASE("A name from data takes a new size only once its last is no longer needed") {
+  constexpr auto counts = [](auto x) {
+    auto above = fs::sum<0>(fs::name_dim<0, K>(fs::masked_select(x, x > 0)));
+    return above * fs::sum<0>(fs::name_dim<0, K>(fs::masked_select(x, x < 0)));
+  };
+  constexpr auto keeps_a_view = [](auto x) {
+    auto last = fs::select<0, -1>(fs::name_dim<0, K>(fs::masked_select(x, x > 0)));
+    return last * fs::sum<0>(fs::name_dim<0, K>(fs::masked_select(x, x < 0)));
+  };
+  const std::array<float, 3> x{1, 2, -5};
+  std::array<float, 1> out{};
+  fs::runner(compile(counts, tensor<f32, T>{}))(x, into(out));
+  CHECK(out[0] == -15);
+  CHECK(sentence_of(fs::runner(compile(keeps_a_view, tensor<f32, T>{})).try_call(x, into(out))) ==
+        "K: the data makes it 1, but it is still in use as 2; give this size a name of its own");
 }
 
 TEST_CASE("A call touches all of the arena and the state, and little stack") {

@@ -19,11 +19,18 @@ struct given_tensor {
   unsigned growing_axes = 0;
 };
 
+/// Bits for the names whose sizes are found in the data.
+struct found_name_bits {
+  unsigned in_call = 0;
+  unsigned in_result = 0;
+};
+
 /// All that a plan is made from.
 struct recording {
   tape_view tape;
   /// For each distinct call.
   const call_facts* const* calls;
+  const found_name_bits* found_names;
   const given_tensor* given;
   int given_count;
   /// The model's last results are the next state.

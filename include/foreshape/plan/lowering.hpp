@@ -4,6 +4,7 @@
 // a step that cannot read it where it lies.
 
 #include "foreshape/plan/fusion.hpp"
+#include "foreshape/plan/renewal.hpp"
 
 namespace foreshape::detail::plan {
 
@@ -169,6 +170,7 @@ class lowering {
         plan_.arguments[plan_.argument_count - 1] = {no_buffer, next->whole, next->real};
       }
     }
+    if (call.names_size) plan_.pass_buffer(no_buffer, may_renew(model_, notes_.steps, notes_.values, now) ? 1 : 0);
     if (!is_prepared) plan_.last_fallible = plan_.step_count;
     plan_.close(term_kind::general_step, call.key);
   }

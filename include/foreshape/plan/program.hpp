@@ -141,15 +141,29 @@ constexpr unsigned axes_named(tensor<Dtype, Dims...>) {
   return bits_of({mp11::mp_contains<Names, term_t<Dims>>::value...});
 }
 
+/// A bit for each of the first 32 `Names` that is `Among` those.
+template <class Among, class... Names>
+constexpr unsigned names_as_bits(mp11::mp_list<Names...>) {
+  unsigned bits = 0;
+  [[maybe_unused]] unsigned next = 1;
+  ((bits |= mp11::mp_contains<Among, Names>::value ? next : 0, next *= 2), ...);
+  return bits;
+}
+
 template <class Program, class Calls = typename Program::calls, class Given = typename Program::given>
 struct recorded;
 
 template <class Program, class... Calls, role... Roles, class... Leaves>
 struct recorded<Program, mp11::mp_list<Calls...>, mp11::mp_list<marked<Roles, Leaves>...>> {
   static constexpr const call_facts* calls[] = {&facts_of_call<Calls>..., nullptr};
+  static constexpr found_name_bits found_names[] = {
+      {names_as_bits<names_in_call<Calls>>(typename Program::found_names{}),
+       names_as_bits<names_t<typename Calls::result>>(typename Program::found_names{})}...,
+      {}};
   static constexpr given_tensor given[] = {
       {Roles, &facts_of<Leaves>, axes_named<typename Program::state_names>(tensor_of<Leaves>{})}..., {}};
-  static constexpr recording model{Program::tape.view(), calls, given, sizeof...(Leaves), Program::state_count};
+  static constexpr recording model{Program::tape.view(), calls, found_names, given, sizeof...(Leaves),
+                                   Program::state_count};
 };
 
 }  // namespace foreshape::detail::plan

@@ -169,8 +169,8 @@ constexpr array_view<plan_step> steps_of(compiled<Model, Operands...>) {
 template <class Model, class... Operands>
 text to_string(compiled<Model, Operands...> plan) {
   return detail::plan::spell_table(steps_of(plan)) +
-         format_message("arena {} bytes, state {}, prepared weights {}\n",
-                        {plan.arena_bytes, plan.state_bytes, plan.prepared_bytes});
+         detail::format_message("arena {} bytes, state {}, prepared weights {}\n",
+                                {plan.arena_bytes, plan.state_bytes, plan.prepared_bytes});
 }
 
 }  // namespace foreshape
