@@ -117,8 +117,8 @@ struct laid_out {
 /// The bytes before a ring's elements, which hold where its window starts.
 inline constexpr index ring_header = 64;
 
-/// A window that slides along `Axis` and wraps around after `Period` positions. The buffer has each position twice,
-/// a period apart, so the window is never in two pieces.
+/// A window that slides along `Axis` and wraps around after `Period` positions. The buffer is two periods long, and
+/// what is written to the second is also written to the first, so the window is never in two pieces.
 template <class Tensor, axis_order Order, int Axis, index Period>
 struct ring_window {
   using description = Tensor;

@@ -71,7 +71,8 @@ struct join_step<mp11::mp_list<To, Parts...>, Axis> {
   }
 };
 
-/// Writes new samples at the end of a ring's window, and again a period away. The old tail is not touched.
+/// Writes new samples at the end of a ring's window, and those past the period again a period before. The old tail is
+/// not touched.
 template <class Accesses>
 struct ring_step;
 
@@ -86,7 +87,6 @@ struct ring_step<mp11::mp_list<Window, Samples>> {
     const index position = Window::start(frame.at(slots[1])) + tail;
     const index early = kernels::lesser(kernels::greater(Window::period - position, 0), count);
     copy_tensor(whole.part(along, tail, count), samples);
-    if (early != 0) copy_tensor(whole.part(along, tail + Window::period, early), whole.part(along, tail, early));
     if (const index late = count - early; late != 0) {
       copy_tensor(whole.part(along, tail + early - Window::period, late), whole.part(along, tail + early, late));
     }
