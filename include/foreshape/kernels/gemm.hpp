@@ -28,35 +28,42 @@ struct matrix {
   index column_stride = 1;
 };
 
+/// One step along the depth: `sums`, which is `[Rows, Packs]` packs, gains each row's element `at` times `right`.
+template <index Rows, index Packs, class Sum>
+[[gnu::always_inline]] inline void add_products(pack<Sum>* sums, const Sum* const* rows, index at, const Sum* right) {
+  pack<Sum> factors[static_cast<std::size_t>(Packs)];
+#pragma GCC unroll 8
+  for (index j = 0; j < Packs; ++j) {
+    factors[j] = load<Sum>(right + j * lanes<Sum>);
+    if constexpr (Rows > 1) factors[j] = in_register(factors[j]);
+  }
+#pragma GCC unroll 8
+  for (index i = 0; i < Rows; ++i) {
+    const pack<Sum> factor(rows[i][at]);
+#pragma GCC unroll 8
+    for (index j = 0; j < Packs; ++j) sums[i * Packs + j] = multiply_add(factor, factors[j], sums[i * Packs + j]);
+  }
+}
+
 /// `tile`, which is `[tile_rows, panel_width]`, becomes or gains the product of `rows` and the first `Packs` of a
 /// panel.
 template <index Packs, class Sum>
 [[gnu::noinline]] void multiply_tile(Sum* tile, bool adds, const Sum* const* rows, const Sum* panel, index depth) {
-  pack<Sum> sums[tile_rows][static_cast<std::size_t>(Packs)];
+  pack<Sum> sums[static_cast<std::size_t>(tile_rows * Packs)];
   const Sum* left[tile_rows];
 #pragma GCC unroll 8
   for (index i = 0; i < tile_rows; ++i) {
     left[i] = rows[i];
 #pragma GCC unroll 3
-    for (index j = 0; j < Packs; ++j) sums[i][j] = number<pack<Sum>>(0);
+    for (index j = 0; j < Packs; ++j) sums[i * Packs + j] = number<pack<Sum>>(0);
   }
-  for (index k = 0; k < depth; ++k, panel += panel_width<Sum>) {
-    pack<Sum> right[static_cast<std::size_t>(Packs)];
-#pragma GCC unroll 3
-    for (index j = 0; j < Packs; ++j) right[j] = in_register(load<Sum>(panel + j * lanes<Sum>));
-#pragma GCC unroll 8
-    for (index i = 0; i < tile_rows; ++i) {
-      const pack<Sum> factor(left[i][k]);
-#pragma GCC unroll 3
-      for (index j = 0; j < Packs; ++j) sums[i][j] = multiply_add(factor, right[j], sums[i][j]);
-    }
-  }
+  for (index k = 0; k < depth; ++k) add_products<tile_rows, Packs>(sums, left, k, panel + k * panel_width<Sum>);
 #pragma GCC unroll 8
   for (index i = 0; i < tile_rows; ++i) {
 #pragma GCC unroll 3
     for (index j = 0; j < Packs; ++j) {
       Sum* const place = tile + i * panel_width<Sum> + j * lanes<Sum>;
-      store_to(place, adds ? sums[i][j] + load<Sum>(place) : sums[i][j]);
+      store_to(place, adds ? sums[i * Packs + j] + load<Sum>(place) : sums[i * Packs + j]);
     }
   }
 }

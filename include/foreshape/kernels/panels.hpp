@@ -6,6 +6,7 @@
 
 #include <cstddef>
 
+#include "foreshape/kernels/gemm.hpp"
 #include "foreshape/kernels/shuffle.hpp"
 
 namespace foreshape::detail::kernels {
@@ -73,22 +74,8 @@ template <index Rows, index Packs, row_runs Runs, class T>
 #pragma GCC unroll 24
   for (pack<T>& each : sums) each = number<pack<T>>(0);
   const auto add = [&](index part, index at) __attribute__((always_inline)) {
-    pack<T> factors[static_cast<std::size_t>(Packs)];
-#pragma GCC unroll 8
-    for (index j = 0; j < Packs; ++j) {
-      factors[j] = load<T>(panel + j * lanes<T>);
-      if constexpr (Rows > 1) factors[j] = in_register(factors[j]);
-    }
+    add_products<Rows, Packs>(sums + part * count, starts, at, panel);
     panel += Packs * lanes<T>;
-#pragma GCC unroll 8
-    for (index i = 0; i < Rows; ++i) {
-      const pack<T> factor(starts[i][at]);
-#pragma GCC unroll 8
-      for (index j = 0; j < Packs; ++j) {
-        pack<T>& so_far = sums[part * count + i * Packs + j];
-        so_far = multiply_add(factor, factors[j], so_far);
-      }
-    }
   };
 #pragma GCC unroll 1
   for (index y = 0; y < Runs.down; ++y) {
