@@ -191,7 +191,7 @@ step_benchmarks() {
 step_acceptance() {
   need_shared
   local source
-  for source in "$shared"/acceptance/*.cpp "$shared"/acceptance/next/{proofs,writing,cost,cpu}.cpp; do
+  for source in "$shared"/acceptance/*.cpp "$shared"/acceptance/next/{proofs,writing,cost,cpu,compiled}.cpp; do
     printf '%s\n' "$gcc $source" "$clang $source"
   done | build_and_run_each
   # This one writes into the folder that it runs in.

@@ -21,10 +21,14 @@ ASSERTS = re.compile(r"// asserts: (.*)")
 PIECE = re.compile(r'say<\w+>\{"((?:[^"\\]|\\.)*)"\}')
 
 
+def sentence_in(output: str) -> str:
+    return re.sub(r"\\(.)", r"\1", "".join(PIECE.findall(output)))
+
+
 def problems(output: str, place: str, sentence: str, most_lines: int) -> list[str]:
     lines = output.splitlines()
     errors = [line for line in lines if "error:" in line]
-    said = [re.sub(r"\\(.)", r"\1", "".join(PIECE.findall(line))) for line in lines]
+    said = [sentence_in(line) for line in lines]
     found = []
     if not errors or not errors[0].startswith(place):
         found.append(f"the first error is not at {place}")
@@ -47,7 +51,7 @@ def check_lines(command: list[str], file: str, source: str) -> int:
     parts = re.split(rf"^{re.escape(file)}:(\d+):\d+: (?:error|warning):", output, flags=re.MULTILINE)
     said: dict[int, str] = {}
     for number, words in zip(parts[1::2], parts[2::2]):
-        said[int(number)] = said.get(int(number), "") + words
+        said[int(number)] = said.get(int(number), "") + words + sentence_in(words)
     wanted = {number: mark[1] for number, line in enumerate(source.splitlines(), 1) if (mark := SAYS.search(line))}
     failures = [f"line {number} does not say: {words}" for number, words in wanted.items()
                 if words not in said.get(number, "")]
