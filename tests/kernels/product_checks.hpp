@@ -100,6 +100,7 @@ inline void check_products() {
   }
   check_product<float>({2, 19, 5003});
   check_product<float>({1, 19, 1});
+  check_product<float>({1, 1109, 259});
   for (int round = 0; round < 12; ++round) {
     check_attention({draw(1, 30), draw(0, 40), draw(1, 19), draw(1, 19), round % 2 == 0, draw(1, 20)});
   }

@@ -68,6 +68,18 @@ void check_layer_norm(index length) {
   }
 }
 
+inline void check_batch_norm(const kernels::around_axis& along) {
+  const auto x = random_buffer<float>(along.outer * along.length * along.inner);
+  const auto given = random_buffer<float>(along.length, 3);
+  const buffer<float> y{x.count};
+  kernels::batch_norm(along, y.data(), x.data(), given.data(), given.data(),
+                      kernels::affine<float, float>{nullptr, given.data()}, 0);
+  for (index i = 0; i < x.count; ++i) {
+    const double each = given[i / along.inner % along.length];
+    expect("batch_norm", y[i], (x[i] - each) / std::sqrt(each) + each, 8 * last_place<float>);
+  }
+}
+
 /// Adding one number again and again is where a plain sum drifts most.
 template <class T>
 void check_long_sums() {
@@ -85,6 +97,7 @@ inline void check_reductions() {
     const kernels::around_axis along{draw(1, 3), draw(1, 70), round % 2 == 0 ? 1 : draw(2, 70)};
     check_along_axis<float>(along);
     check_along_axis<double>(along);
+    check_batch_norm(along);
     check_layer_norm<float>(along.length);
     check_layer_norm<kernels::float16>(along.length);
   }

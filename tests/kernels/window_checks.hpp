@@ -98,6 +98,7 @@ inline void check_windows() {
     check_max_pool<float>(window);
     check_max_pool<std::int8_t>(window);
   }
+  check_max_pool<float>({{}, {5, 2, 3, 2}, {31, 3, 11, 11, 1, 2}});
 }
 
 }  // namespace checking

@@ -2,6 +2,7 @@
 
 // The pointwise functions of numbers and bools, for `map_row`. Integers wrap, and nothing traps.
 
+#include <bit>
 #include <cmath>
 #include <cstdint>
 #include <limits>
@@ -161,8 +162,17 @@ inline constexpr auto logical_not = [](auto x) { return !convert<bool>(x); };
 inline constexpr auto isnan = []<class T>(T x) { return std::isnan(convert<wide<T>>(x)); };
 inline constexpr auto isinf = []<class T>(T x) { return std::isinf(convert<wide<T>>(x)); };
 inline constexpr auto isfinite = []<class T>(T x) { return std::isfinite(convert<wide<T>>(x)); };
-inline constexpr auto where = [](bool holds, auto when_true, auto when_false) {
-  return holds ? when_true : when_false;
+
+/// It blends bits, since compilers would branch on each element.
+inline constexpr auto where = []<class T>(bool holds, T when_true, T when_false) {
+  if constexpr (sizeof(T) == 2 || sizeof(T) == 4 || sizeof(T) == 8) {
+    using bits = std::conditional_t<sizeof(T) == 2, std::uint16_t,
+                                    std::conditional_t<sizeof(T) == 4, std::uint32_t, std::uint64_t>>;
+    const auto otherwise = std::bit_cast<bits>(when_false);
+    return std::bit_cast<T>(static_cast<bits>(otherwise ^ (otherwise ^ std::bit_cast<bits>(when_true)) * bits{holds}));
+  } else {
+    return holds ? when_true : when_false;
+  }
 };
 
 inline constexpr auto bitwise_and = []<class T>(T a, T b) { return static_cast<T>(a & b); };

@@ -2,21 +2,25 @@
 
 // A transposed convolution: one product gives what each input adds at each tap, and that is added into the image.
 
-#include <cstddef>
 #include <type_traits>
 
 #include "foreshape/kernels/conv.hpp"
 
 namespace foreshape::detail::kernels {
 
+/// The product for as many places as are taken at a time.
 constexpr product_sizes transposed_product(const conv_sizes& sizes) {
-  return {sizes.outputs * sizes.window.taps(), sizes.window.places(), sizes.inputs, sizes.budget};
+  const index rows = sizes.outputs * sizes.window.taps();
+  const index most = greater(2 * sizes.budget / greater(rows, 1) / panel_width<float>, 1) * panel_width<float>;
+  return {rows, lesser(sizes.window.places(), most), sizes.inputs, sizes.budget};
 }
 
 template <class T>
 constexpr index conv_transpose_scratch(const conv_sizes& sizes) {
+  const product_sizes product = transposed_product(sizes);
   const index image = std::is_same_v<T, sum_type<T>> ? 0 : sizes.outputs * sizes.window.inputs();
-  return scratch_for<sum_type<T>>(image) + gemm_scratch<sum_type<T>>(transposed_product(sizes));
+  return scratch_for<sum_type<T>>(image) + scratch_for<sum_type<T>>(product.rows * product.columns) +
+         gemm_scratch<sum_type<T>>(product);
 }
 
 /// Adds `count` values to one channel of an image, where a tap sees it from the places that start with `first`.
@@ -45,6 +49,8 @@ void conv_transpose(auto given, T* to, const T* x, const T* weight, const T* bia
   const product_sizes product = transposed_product(sizes);
   const index plane = sizes.window.inputs();
   const index taps = sizes.window.taps();
+  const index places = sizes.window.places();
+  auto* const shares = scratch.take<summed>(product.rows * product.columns);
   summed* image = nullptr;
   if constexpr (!std::is_same_v<T, summed>) image = scratch.take<summed>(sizes.outputs * plane);
   for (index item = 0; item < sizes.batch * sizes.groups; ++item) {
@@ -54,17 +60,20 @@ void conv_transpose(auto given, T* to, const T* x, const T* weight, const T* bia
       const summed start = bias != nullptr ? convert<summed>(bias[group * sizes.outputs + channel]) : summed{};
       for (index i = 0; i < plane; ++i) image[channel * plane + i] = start;
     }
-    const auto fill = [&](const panel_block<summed>& block) { copy_panels(block, x, product.columns); };
-    const auto sink = [&](index row, index place, const pack<summed>& sums, index count) {
-      summed each[static_cast<std::size_t>(lanes<summed>)];
-      store_to(each, sums);
-      scatter_tap(image + row / taps * plane, sizes.window, row % taps, place, each, count);
-    };
-    gemm<summed>(product, matrix<T>{weight + group * product.depth * product.rows, 1, product.rows}, fill, sink,
-                 scratch);
+    const matrix<T> filters{weight + group * product.depth * product.rows, 1, product.rows};
+    for (index first = 0; first < places; first += product.columns) {
+      product_sizes part = product;
+      part.columns = lesser(product.columns, places - first);
+      const auto fill = [&](const panel_block<summed>& block) { copy_panels(block, x + first, places); };
+      gemm<summed>(part, filters, fill, matrix_sink<summed, summed>{shares, part.columns}, scratch);
+      for (index row = 0; row < part.rows; ++row) {
+        scatter_tap(image + row / taps * plane, sizes.window, row % taps, first, shares + row * part.columns,
+                    part.columns);
+      }
+    }
     if constexpr (!std::is_same_v<T, summed>) map_row(unchanged, sizes.outputs * plane, to, strand<summed>{image});
     to += sizes.outputs * plane;
-    x += sizes.inputs * product.columns;
+    x += sizes.inputs * places;
   }
 }
 

@@ -91,27 +91,28 @@ inline constexpr auto divide = []<class Pack>(const Pack& a, const Pack& b) {
   }
 };
 
-/// NaN if either is.
-inline constexpr auto maximum = []<class Pack>(const Pack& a, const Pack& b) {
-  if constexpr (std::is_integral_v<Pack>) {
-    return a > b ? a : b;
+/// `a` where it `wins` or is NaN, and else `b`. It has no branch, so that a loop of it can become vector code.
+template <class Pack>
+[[gnu::always_inline]] inline Pack winner(const auto& wins, const Pack& a, const Pack& b) {
+  if constexpr (vector_pack<Pack>) {
+    return choose(wins || a != a, a, b);
   } else {
-    return choose(a > b || a != a, a, b);
+    const Pack ordered = wins ? a : b;
+    return std::isnan(a) ? a : ordered;
   }
-};
+}
 
 /// NaN if either is.
-inline constexpr auto minimum = []<class Pack>(const Pack& a, const Pack& b) {
-  if constexpr (std::is_integral_v<Pack>) {
-    return a < b ? a : b;
-  } else {
-    return choose(a < b || a != a, a, b);
-  }
-};
+inline constexpr auto maximum = [](const auto& a, const auto& b) { return winner(a > b, a, b); };
+/// NaN if either is.
+inline constexpr auto minimum = [](const auto& a, const auto& b) { return winner(a < b, a, b); };
+
+/// What no element is above.
+template <class T>
+inline constexpr T highest = std::is_integral_v<T> ? std::numeric_limits<T>::max() : std::numeric_limits<T>::infinity();
 
 /// What no element is below.
 template <class T>
-inline constexpr T lowest =
-    std::is_integral_v<T> ? std::numeric_limits<T>::lowest() : static_cast<T>(0 - std::numeric_limits<T>::infinity());
+inline constexpr T lowest = std::is_integral_v<T> ? std::numeric_limits<T>::lowest() : static_cast<T>(0 - highest<T>);
 
 }  // namespace foreshape::detail::kernels

@@ -3,6 +3,7 @@
 // The norms. A weight or a bias may be null, and may be `float` beside 16-bit elements. `to` may be `x`.
 
 #include <cmath>
+#include <cstddef>
 
 #include "foreshape/kernels/sum.hpp"
 
@@ -55,18 +56,29 @@ void normalize_rows(auto rows, auto length, T* to, const T* x, affine<Weight, Bi
   }
 }
 
-/// Normalizes `length` elements of one channel.
-template <class T, class Weight, class Bias>
-void rescale_channel(index length, T* to, const T* x, double centre, double scale, affine<Weight, Bias> with,
-                     index channel) {
-  using computed = wide<T>;
-  using values = pack<computed>;
-  const auto shift = number<values>(centre);
-  const auto factor = number<values>(with.weight != nullptr ? scale * convert<double>(with.weight[channel]) : scale);
-  const auto bias = number<values>(with.bias != nullptr ? convert<computed>(with.bias[channel]) : 0);
-  for_each_pack<computed>(length, [&](index i, auto count) {
-    store_to(to + i, multiply_add(load<computed>(x + i, count) - shift, factor, bias), count);
-  });
+/// `(x - centre) * factor + bias`, for one channel or a pack of them.
+template <class Value>
+struct rescaling {
+  Value centre;
+  Value factor;
+  Value bias;
+
+  Value operator()(const Value& x) const { return multiply_add(x - centre, factor, bias); }
+};
+
+template <class Real, class Weight, class Bias>
+rescaling<Real> rescaling_of(double centre, double scale, affine<Weight, Bias> with, index channel) {
+  return {static_cast<Real>(centre),
+          static_cast<Real>(with.weight != nullptr ? scale * convert<double>(with.weight[channel]) : scale),
+          with.bias != nullptr ? convert<Real>(with.bias[channel]) : 0};
+}
+
+template <class T>
+void rescale_row(index length, T* to, const T* x, const rescaling<wide<T>>& by) {
+  using values = pack<wide<T>>;
+  const rescaling<values> rescaled{values(by.centre), values(by.factor), values(by.bias)};
+  for_each_pack<wide<T>>(length,
+                         [&](index i, auto count) { store_to(to + i, rescaled(load<wide<T>>(x + i, count)), count); });
 }
 
 /// `sizes` is the `around_axis` of the channels. With a group for each channel, it is `instance_norm`.
@@ -79,7 +91,8 @@ void normalize_groups(auto sizes, index groups, T* to, const T* x, affine<Weight
     const moments found = moments_of(x, members * along.inner);
     const double scale = found.scale(epsilon);
     for (index member = 0; member < members; ++member, to += along.inner, x += along.inner) {
-      rescale_channel(along.inner, to, x, found.centre, scale, with, group % groups * members + member);
+      rescale_row(along.inner, to, x,
+                  rescaling_of<wide<T>>(found.centre, scale, with, group % groups * members + member));
     }
   }
 }
@@ -89,15 +102,41 @@ template <class T, class Mean, class Variance, class Weight, class Bias>
 void batch_norm(auto sizes, T* to, const T* x, const Mean* means, const Variance* variances, affine<Weight, Bias> with,
                 double epsilon) {
   const around_axis along = sizes;
+  using computed = wide<T>;
   const index image = along.length * along.inner;
-  for (index channel = 0; channel < along.length && along.outer != 0; ++channel) {
-    const index first = channel * along.inner;
+  if (along.outer * image == 0) return;
+  const auto of_channel = [&](index channel) {
     const moments found = means != nullptr
                               ? moments{convert<double>(means[channel]), convert<double>(variances[channel])}
-                              : moments_of(x + first, along.inner, along.outer, image);
-    const double scale = found.scale(epsilon);
+                              : moments_of(x + channel * along.inner, along.inner, along.outer, image);
+    return rescaling_of<computed>(found.centre, found.scale(epsilon), with, channel);
+  };
+  if (along.inner > 1) {
+    for (index channel = 0; channel < along.length; ++channel) {
+      const rescaling<computed> by = of_channel(channel);
+      for (index at = channel * along.inner; at < along.outer * image; at += image) {
+        rescale_row(along.inner, to + at, x + at, by);
+      }
+    }
+    return;
+  }
+  // The channels lie side by side, so several packs of them go down the rows together.
+  constexpr index together = 8 * lanes<computed>;
+  for (index first = 0; first < along.length; first += together) {
+    const index width = lesser(together, along.length - first);
+    computed parts[3][static_cast<std::size_t>(together)] = {};
+    for (index i = 0; i < width; ++i) {
+      const rescaling<computed> by = of_channel(first + i);
+      parts[0][i] = by.centre;
+      parts[1][i] = by.factor;
+      parts[2][i] = by.bias;
+    }
     for (index at = first; at < along.outer * image; at += image) {
-      rescale_channel(along.inner, to + at, x + at, found.centre, scale, with, channel);
+      for_each_pack<computed>(width, [&](index i, auto count) {
+        const rescaling<pack<computed>> rescaled{load<computed>(parts[0] + i), load<computed>(parts[1] + i),
+                                                 load<computed>(parts[2] + i)};
+        store_to(to + at + i, rescaled(load<computed>(x + at + i, count)), count);
+      });
     }
   }
 }

@@ -63,11 +63,12 @@ void map_row(const auto& function, auto length, To* to, strand<From>... from) {
     }(block_reader<From, lanes<computed>>(from)...);
   } else {
     // Compilers turn a block of constant size into vector code.
-    constexpr index block = 16;
+    constexpr index block = 4 * lanes<float>;
     index first = 0;
     [&](const auto&... reader) {
       for (; first + block <= length; first += block) {
-        To results[block];
+        To results[static_cast<std::size_t>(block)];
+#pragma GCC unroll 1
         for (index i = 0; i < block; ++i) results[i] = convert<To>(function(reader.at(first)[i]...));
         for (index i = 0; i < block; ++i) to[first + i] = results[i];
       }

@@ -7,24 +7,6 @@
 
 namespace foreshape::detail::kernels {
 
-template <class T>
-constexpr index max_pool_scratch(const sliding& window) {
-  return window.places() == 0 ? 0 : slider_scratch<wide<T>>(window);
-}
-
-template <class T>
-void max_pool(auto given, index channels, T* to, const T* x, scratch_space scratch) {
-  using computed = wide<T>;
-  const sliding window = given;
-  if (window.places() == 0) return;
-  slider<computed> slide(window, lowest<computed>, scratch);
-  for (index channel = 0; channel < channels; ++channel) {
-    slide.stage(x + channel * window.inputs());
-    slide.fold(lowest<computed>, [](const auto& so_far, const auto& seen, index) { return maximum(seen, so_far); });
-    slide.unstage(to, channel * window.places(), channels * window.places(), no_epilogue{});
-  }
-}
-
 /// The input that one place covers along an axis, and what it counts for in an average.
 struct pooled_range {
   index first;
@@ -74,17 +56,23 @@ void average_boxes(const sliding& window, index channels, T* to, const T* x, con
   });
 }
 
-/// What sticks out beyond the padding never counts. A `divisor` of 0 stands for the count.
-template <class T>
-void avg_pool(auto given, index channels, T* to, const T* x, bool counts_padding, index divisor) {
-  const auto cover = [counts_padding](const sliding_axis& axis, index place) {
+/// Of a window without dilation. What sticks out beyond the padding never counts.
+struct window_cover {
+  bool counts_padding = false;
+
+  pooled_range operator()(const sliding_axis& axis, index place) const {
     const index start = axis.position(place, 0);
     const index end = lesser(start + axis.taps, axis.input + axis.padding);
     const index first = greater(start, 0);
     const index last = lesser(end, axis.input);
-    return pooled_range{first, last, counts_padding ? end - start : last - first};
-  };
-  average_boxes(given, channels, to, x, cover, divisor);
+    return {first, last, counts_padding ? end - start : last - first};
+  }
+};
+
+/// A `divisor` of 0 stands for the count.
+template <class T>
+void avg_pool(auto given, index channels, T* to, const T* x, bool counts_padding, index divisor) {
+  average_boxes(given, channels, to, x, window_cover{counts_padding}, divisor);
 }
 
 inline constexpr auto adaptive_cover = [](const sliding_axis& axis, index place) {
@@ -100,13 +88,43 @@ void adaptive_avg_pool(auto given, index channels, T* to, const T* x) {
   average_boxes(given, channels, to, x, adaptive_cover, 0);
 }
 
+template <class T>
+void largest_of_boxes(const sliding& window, index channels, T* to, const T* x, const auto& cover) {
+  const auto take_in = [](wide<T> so_far, const T* first, index length) {
+    return length > 0 ? maximum(so_far, extreme_of(first, length, maximum)) : so_far;
+  };
+  pool_boxes(window, channels, to, x, cover, lowest<wide<T>>, take_in, [](wide<T> best, index) { return best; });
+}
+
 /// Only the window's inputs and places matter.
 template <class T>
 void adaptive_max_pool(auto given, index channels, T* to, const T* x) {
-  const auto add = [](wide<T> so_far, const T* first, index length) {
-    return maximum(so_far, extreme_of(first, length, maximum));
-  };
-  pool_boxes(given, channels, to, x, adaptive_cover, lowest<wide<T>>, add, [](wide<T> best, index) { return best; });
+  largest_of_boxes(given, channels, to, x, adaptive_cover);
+}
+
+/// Staging pays only where a row has many places for its length.
+constexpr bool pools_by_boxes(const sliding& window) {
+  return window.width.stride >= 7 && window.depth.dilation == 1 && window.height.dilation == 1 &&
+         window.width.dilation == 1;
+}
+
+template <class T>
+constexpr index max_pool_scratch(const sliding& window) {
+  return window.places() == 0 || pools_by_boxes(window) ? 0 : slider_scratch<wide<T>>(window);
+}
+
+template <class T>
+void max_pool(auto given, index channels, T* to, const T* x, scratch_space scratch) {
+  using computed = wide<T>;
+  const sliding window = given;
+  if (window.places() == 0) return;
+  if (pools_by_boxes(window)) return largest_of_boxes(window, channels, to, x, window_cover{});
+  slider<computed> slide(window, lowest<computed>, scratch);
+  for (index channel = 0; channel < channels; ++channel) {
+    slide.stage(x + channel * window.inputs());
+    slide.fold(lowest<computed>, [](const auto& so_far, const auto& seen, index) { return maximum(seen, so_far); });
+    slide.unstage(to, channel * window.places(), channels * window.places(), no_epilogue{});
+  }
 }
 
 }  // namespace foreshape::detail::kernels

@@ -74,6 +74,11 @@ template <row_count Rows = row_count::any, class T, class Weight, class Epilogue
 void linear(auto given, T* to, const T* x, const Weight* weight, strand<T> bias, scratch_space scratch,
             Epilogue epilogue = {}) {
   const product_sizes sizes = given;
+  if (Rows == row_count::any && sizes.columns == 1) {
+    return dot_rows<1, sum_type<T>>(product_sizes{1, sizes.rows, sizes.depth}, matrix<Weight>{weight, 0},
+                                    matrix<T>{x, sizes.depth},
+                                    matrix_sink<T, T, Epilogue>{to, 0, {bias.first, 0}, 0, epilogue});
+  }
   multiply_transposed<sum_type<T>, Rows>(given, matrix<T>{x, sizes.depth}, matrix<Weight>{weight, sizes.depth},
                                          matrix_sink<T, T, Epilogue>{to, sizes.columns, bias, 0, epilogue}, scratch);
 }

@@ -153,15 +153,10 @@ struct norm_reducer {
 /// `Pick` is `maximum` or `minimum`.
 template <class T, const auto& Pick>
 struct extreme_reducer {
-  wide<T> best = {};
-  bool is_first = true;
+  wide<T> best = std::is_same_v<decltype(Pick), const decltype(maximum)&> ? lowest<wide<T>> : highest<wide<T>>;
 
-  void add(T value) { add_picked(convert<wide<T>>(value)); }
-  void add_row(const T* first, index length) { add_picked(extreme_of(first, length, Pick)); }
-  void add_picked(wide<T> value) {
-    best = is_first ? value : Pick(best, value);
-    is_first = false;
-  }
+  void add(T value) { best = Pick(best, convert<wide<T>>(value)); }
+  void add_row(const T* first, index length) { best = Pick(best, extreme_of(first, length, Pick)); }
   [[nodiscard]] wide<T> result(index) const { return best; }
 };
 
@@ -171,15 +166,16 @@ struct position_reducer : extreme_reducer<T, Pick> {
   struct search {
     wide<T> wanted = {};
     index position = 0;
-    bool is_found = false;
+    /// 1 until it is found.
+    index step = 1;
 
     void add(T value) {
       const auto seen = convert<wide<T>>(value);
-      is_found = is_found || seen == wanted || std::isnan(seen);
-      position += is_found ? 0 : 1;
+      step &= static_cast<index>(seen != wanted) & static_cast<index>(!std::isnan(seen));
+      position += step;
     }
     void add_row(const T* first, index length) {
-      for (index i = 0; i < length && !is_found; ++i) add(first[i]);
+      for (index i = 0; i < length && step != 0; ++i) add(first[i]);
     }
     [[nodiscard]] index result(index) const { return position; }
   };

@@ -8,13 +8,7 @@
 #include <cstring>
 #include <type_traits>
 
-#include "foreshape/kernels/element.hpp"
-#include "foreshape/kernels/sizes.hpp"
-
-// 32-bit NEON is left out, since it drops denormals and only estimates a quotient.
-#if defined(__SSE2__) || (defined(__aarch64__) && defined(__ARM_NEON))
-#include <xsimd/xsimd.hpp>
-#endif
+#include "foreshape/kernels/widen.hpp"
 
 namespace foreshape::detail::kernels {
 
@@ -90,48 +84,8 @@ template <class T>
   return a * b + c;
 }
 
-/// The compiler's own vector type, for what xsimd 8 lacks: shuffles of two packs, and loads that widen.
-template <class T, index Count>
-struct native_of {
-  using type [[gnu::vector_size(sizeof(T) * Count)]] = T;
-};
-
-template <class T, index Count = lanes<T>>
-using native = typename native_of<T, Count>::type;
-
-template <index Count, class T>
-[[gnu::always_inline]] inline auto load_widened(const T* from) {
-  native<wide<T>, Count> values;
-  if constexpr (std::is_same_v<T, wide<T>>) {
-    std::memcpy(&values, from, sizeof values);
-#if defined(__AVX2__) && defined(__F16C__)
-  } else if constexpr (std::is_same_v<T, float16> && Count == 4) {
-    values = _mm_cvtph_ps(_mm_loadu_si64(from));
-  } else if constexpr (std::is_same_v<T, float16> && Count == 8) {
-    values = _mm256_cvtph_ps(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
-  } else if constexpr (std::is_same_v<T, bfloat16> && Count == 8) {
-    const __m256i bits = _mm256_cvtepu16_epi32(_mm_loadu_si128(reinterpret_cast<const __m128i*>(from)));
-    values = _mm256_castsi256_ps(_mm256_slli_epi32(bits, 16));
-#endif
-#if defined(__AVX512F__)
-  } else if constexpr (std::is_same_v<T, float16> && Count == 16) {
-    values = _mm512_maskz_cvtph_ps(0xFFFF, _mm256_loadu_si256(reinterpret_cast<const __m256i*>(from)));
-#endif
-#if defined(__aarch64__) && defined(__ARM_NEON)
-  } else if constexpr (std::is_same_v<T, float16> && Count == 4) {
-    values = vcvt_f32_f16(vreinterpret_f16_u16(vld1_u16(&from->bits)));
-#endif
-  } else if constexpr (std::is_same_v<T, bfloat16>) {
-    native<std::uint16_t, Count> bits;
-    std::memcpy(&bits, from, sizeof bits);
-    values = std::bit_cast<decltype(values)>(__builtin_convertvector(bits, native<std::uint32_t, Count>) << 16);
-  } else {
-    float widened[static_cast<std::size_t>(Count)];
-    for (index i = 0; i < Count; ++i) widened[i] = from[i];
-    std::memcpy(&values, widened, sizeof values);
-  }
-  return values;
-}
+template <class T>
+using native = native_vector<T, lanes<T>>;
 
 /// A pack of `Lane`, from elements of that or a narrower type, at any alignment.
 template <class Lane, class T>
@@ -141,7 +95,7 @@ template <class Lane, class T>
   } else if constexpr (std::is_same_v<T, Lane>) {
     return pack<Lane>::load_unaligned(from);
   } else {
-    return std::bit_cast<pack<Lane>>(__builtin_convertvector(load_widened<lanes<Lane>>(from), native<Lane>));
+    return std::bit_cast<pack<Lane>>(__builtin_convertvector(load_widened(from, known<lanes<Lane>>{}), native<Lane>));
   }
 }
 
@@ -159,6 +113,7 @@ template <class T, class Pack>
   } else {
     lane<Pack> each[Pack::size];
     values.store_unaligned(each);
+#pragma GCC unroll 1
     for (std::size_t i = 0; i < Pack::size; ++i) to[i] = convert<T>(each[i]);
   }
 }
