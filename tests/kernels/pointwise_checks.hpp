@@ -57,6 +57,14 @@ inline void check_functions() {
       "gelu", kernels::math::gelu, [](double x) { return x / 2 * (1 + std::erf(x / std::sqrt(2.0))); }, 3, 1);
 }
 
+/// A NaN on either side wins.
+inline void check_extremes() {
+  const auto above_one = [](auto x) { return kernels::maximum(x, decltype(x)(1.F)); };
+  const auto below_one = [](auto x) { return kernels::minimum(decltype(x)(1.F), x); };
+  check_function("maximum", above_one, [](double x) { return x < 1 ? 1 : x; }, 0);
+  check_function("minimum", below_one, [](double x) { return x > 1 ? 1 : x; }, 0);
+}
+
 /// Every bit pattern goes to `float` and back in packs, as it does one at a time.
 template <class Half>
 void check_halves() {
@@ -93,6 +101,7 @@ void check_broadcasts() {
 
 inline void check_pointwise() {
   check_functions();
+  check_extremes();
   check_halves<kernels::float16>();
   check_halves<kernels::bfloat16>();
   check_broadcasts<float>();

@@ -95,7 +95,8 @@ inline constexpr auto divide = []<class Pack>(const Pack& a, const Pack& b) {
 template <class Pack>
 [[gnu::always_inline]] inline Pack winner(const auto& wins, const Pack& a, const Pack& b) {
   if constexpr (vector_pack<Pack>) {
-    return choose(wins || a != a, a, b);
+    // With AVX, the `!=` of xsimd 8 is false for NaN.
+    return choose(wins || !(a == a), a, b);
   } else {
     const Pack ordered = wins ? a : b;
     return std::isnan(a) ? a : ordered;
