@@ -1,3 +1,5 @@
+// Eigen's data, and the other tests of `attach` that need the global scope or the preprocessor.
+
 #include <array>
 #include <concepts>
 #include <cstdint>

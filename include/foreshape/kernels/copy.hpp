@@ -113,10 +113,12 @@ template <index Size>
     across *= sizes[axis];
     walked[axis] = 1;
   }
+  // So few, such as an image's colours, share a cache line anyway.
+  constexpr index few = 4;
   for (row_walk<2> row(walked, {to_strides, from_strides}); row; ++row) {
     void* const target = after<Size>(to, row.offset[0]);
     const void* const source = after<Size>(from, row.offset[1]);
-    if (across > 1 && row.step[0] == 1 && row.step[1] != 0) {
+    if (across > few && row.step[0] == 1 && row.step[1] != 0) {
       transpose_matrix<Size>(target, across_stride, source, row.step[1], across, row.length);
       continue;
     }

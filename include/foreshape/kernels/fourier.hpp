@@ -1,8 +1,9 @@
 #pragma once
 
-// The short-time Fourier transform, for frames of any length. It computes in `double`.
+// The short-time Fourier transform, for frames of any length. It computes in `double`, a frame in each lane.
 
 #include <cmath>
+#include <cstring>
 #include <numbers>
 #include <utility>
 
@@ -12,25 +13,26 @@
 
 namespace foreshape::detail::kernels {
 
-/// `std::complex` multiplies through a library call that looks for infinities.
+/// A complex number in each lane of a pack.
+template <class Pack>
 struct phasor {
-  double real;
-  double imaginary;
+  Pack real;
+  Pack imaginary;
 
-  friend constexpr phasor operator+(phasor a, phasor b) { return {a.real + b.real, a.imaginary + b.imaginary}; }
-  friend constexpr phasor operator-(phasor a, phasor b) { return {a.real - b.real, a.imaginary - b.imaginary}; }
-  friend constexpr phasor operator*(phasor a, phasor b) {
+  friend phasor operator+(const phasor& a, const phasor& b) { return {a.real + b.real, a.imaginary + b.imaginary}; }
+  friend phasor operator-(const phasor& a, const phasor& b) { return {a.real - b.real, a.imaginary - b.imaginary}; }
+  friend phasor operator*(const phasor& a, const phasor& b) {
     return {a.real * b.real - a.imaginary * b.imaginary, a.real * b.imaginary + a.imaginary * b.real};
   }
 };
 
 /// One stage of Stockham's transform. `from` holds `stride` interleaved sequences, and each is split into `radix`.
-inline void fourier_stage(phasor* to, const phasor* from, index length, index stride, index radix,
-                          const phasor* roots) {
+template <class Phasor>
+void fourier_stage(Phasor* to, const Phasor* from, index length, index stride, index radix, const Phasor* roots) {
   const index part = length / radix;
   for (index start = 0; start < part; start += stride) {
-    const phasor* const source = from + start;
-    phasor* const target = to + start * radix;
+    const Phasor* const source = from + start;
+    Phasor* const target = to + start * radix;
     if (radix == 2) {
       for (index i = 0; i < stride; ++i) {
         target[i] = source[i] + source[i + part];
@@ -40,7 +42,7 @@ inline void fourier_stage(phasor* to, const phasor* from, index length, index st
     }
     for (index output = 0; output < radix; ++output) {
       for (index i = 0; i < stride; ++i) {
-        phasor total = source[i];
+        Phasor total = source[i];
         for (index input = 1, turn = 0; input < radix; ++input) {
           turn += output * part;
           if (turn >= length) turn -= length;
@@ -53,7 +55,8 @@ inline void fourier_stage(phasor* to, const phasor* from, index length, index st
 }
 
 /// Transforms `items`, with a stage for each prime factor of `length`. Gives `items` or `spare`, whichever has the end.
-inline const phasor* fourier_transform(phasor* items, phasor* spare, index length, const phasor* roots) {
+template <class Phasor>
+const Phasor* fourier_transform(Phasor* items, Phasor* spare, index length, const Phasor* roots) {
   for (index stride = 1, radix = 2; stride < length; stride *= radix) {
     while (length / stride % radix != 0) ++radix;
     fourier_stage(spare, items, length, stride, radix, roots);
@@ -77,33 +80,48 @@ struct framed_signal {
 };
 
 constexpr index stft_scratch(index frame) {
-  return scratch_for<phasor>(3 * frame);
+  return scratch_for<double>(3 * frame * 2 * lanes<double>);
 }
 
-/// Gives `[batch, frequencies, frames, 2]`. `taper` may be null, and `space` has room for three frames.
-template <class Real, class Sample>
-void stft(Real* to, const Sample* signal, const Sample* taper, const framed_signal& how, phasor* space) {
-  const auto widened = [](Sample sample) { return phasor{std::real(sample), std::imag(sample)}; };
-  phasor* const roots = space + 2 * how.frame;
+/// Sample `position` of each of `count` frames from `first` on, tapered. `taper` may be null.
+template <class Pack, class Sample>
+phasor<Pack> framed_samples(const Sample* signal, const Sample* taper, const framed_signal& how, index first,
+                            index count, index position) {
+  const padded_axis padded{how.length, how.margin, how.margin};
+  double parts[2][sizeof(Pack) / sizeof(double)] = {};
+  for (index i = 0; i < count; ++i) {
+    const Sample sample = signal[padded.source((first + i) * how.hop + position - how.margin, padding_kind::reflect)];
+    parts[0][i] = std::real(sample);
+    parts[1][i] = std::imag(sample);
+  }
+  phasor<Pack> samples;
+  std::memcpy(static_cast<void*>(&samples), parts, sizeof parts);
+  if (taper == nullptr) return samples;
+  const index place = position - (how.frame - how.window_length) / 2;
+  const Sample weight = place >= 0 && place < how.window_length ? taper[place] : Sample{};
+  return samples * phasor<Pack>{number<Pack>(std::real(weight)), number<Pack>(std::imag(weight))};
+}
+
+/// Gives `[batch, frequencies, frames, 2]`.
+template <class Real, class Sample, class Pack = pack<double>>
+void stft(Real* to, const Sample* signal, const Sample* taper, const framed_signal& how, scratch_space space) {
+  auto* const items = space.take<phasor<Pack>>(3 * how.frame);
+  phasor<Pack>* const roots = items + 2 * how.frame;
   for (index i = 0; i < how.frame; ++i) {
     const double angle = -2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(how.frame);
-    roots[i] = {std::cos(angle), std::sin(angle)};
+    roots[i] = {Pack(std::cos(angle)), Pack(std::sin(angle))};
   }
   const double scale = how.is_normalized ? 1 / std::sqrt(static_cast<double>(how.frame)) : 1;
-  const index lead = (how.frame - how.window_length) / 2;
-  const padded_axis padded{how.length, how.margin, how.margin};
   for (index row = 0; row < how.batch; ++row, signal += how.length) {
-    for (index frame = 0; frame < how.frames; ++frame) {
-      for (index i = 0; i < how.frame; ++i) {
-        space[i] = widened(signal[padded.source(frame * how.hop + i - how.margin, padding_kind::reflect)]);
-        if (taper == nullptr) continue;
-        space[i] = space[i] * (i >= lead && i < lead + how.window_length ? widened(taper[i - lead]) : phasor{});
-      }
-      const phasor* const spectrum = fourier_transform(space, space + how.frame, how.frame, roots);
-      for (index i = 0; i < how.frequencies; ++i) {
-        Real* const pair = to + 2 * ((row * how.frequencies + i) * how.frames + frame);
-        pair[0] = static_cast<Real>(spectrum[i].real * scale);
-        pair[1] = static_cast<Real>(spectrum[i].imaginary * scale);
+    for (index first = 0; first < how.frames; first += lanes<double>) {
+      const index count = lesser(lanes<double>, how.frames - first);
+      for (index i = 0; i < how.frame; ++i) items[i] = framed_samples<Pack>(signal, taper, how, first, count, i);
+      const phasor<Pack>* const spectrum = fourier_transform(items, items + how.frame, how.frame, roots);
+      for (index frequency = 0; frequency < how.frequencies; ++frequency) {
+        double parts[2][sizeof(Pack) / sizeof(double)];
+        std::memcpy(parts, spectrum + frequency, sizeof parts);
+        Real* const pairs = to + 2 * ((row * how.frequencies + frequency) * how.frames + first);
+        for (index i = 0; i < 2 * count; ++i) pairs[i] = static_cast<Real>(parts[i % 2][i / 2] * scale);
       }
     }
   }

@@ -180,11 +180,10 @@ void pad(void* to, const void* from, const per_axis& sizes, const std::int64_t* 
 
 /// Keeps the elements of each matrix that are on `diagonal` or to one side of it, and zeroes the others.
 template <index Size>
-void triangle(void* to, const void* from, const per_axis& sizes, bool keeps_lower, index diagonal) {
-  const index rows = sizes[sizes.rank - 2];
-  const index columns = sizes[sizes.rank - 1];
+void triangle(void* to, const void* from, const around_axis& sizes, bool keeps_lower, index diagonal) {
+  const auto [matrices, rows, columns] = sizes;
   diagonal = greater(lesser(diagonal, columns), -rows);
-  for (index row = 0, count = sizes.product(0, sizes.rank - 1); row < count; ++row) {
+  for (index row = 0; row < matrices * rows; ++row) {
     const index edge = greater(lesser(row % rows + diagonal + (keeps_lower ? 1 : 0), columns), 0);
     const index start = row * columns;
     const index kept = start + (keeps_lower ? 0 : edge);

@@ -70,7 +70,8 @@ index nearest_pixel(const resampling& how, const resampled_axis& axis, index pix
   const bool is_exact = how.filter == resampling_filter::nearest_exact;
   const auto place = static_cast<Real>(pixel);
   const Real step = how.step<Real>(axis);
-  auto position = static_cast<float>(is_exact ? step * (place + Real{0.5}) : step * place);
+  constexpr Real half = 0.5;
+  auto position = static_cast<float>(is_exact ? std::fma(step, place + half, -half) + half : step * place);
   // PyTorch has another kernel for small images. It works in float, and ignores a factor that rounds to a whole ratio.
   if (how.rank == 2 && how.axes[1].to + how.axes[2].to <= 128) {
     if (!is_exact && (axis.to == axis.from || axis.to == 2 * axis.from)) return pixel / (axis.to / axis.from);

@@ -2,9 +2,9 @@
 
 Usage: answers.py > answers.txt
 
-In a test, `NAME = t.uniform<...>(...)` and `NAME = t.listed<...>({...})` make a tensor, `NAME = ...;  // PYTHON` derives
-one, and `t.equals("PYTHON", ...)`, `t.rounds`, `t.sums` and `t.refuses` are calls. A line of the output has the dtype
-and that Python, and then each seed's answer, with tabs between them.
+In a test, `NAME = t.uniform<...>(...)` and `NAME = t.listed<...>({...})` make a tensor, `NAME = ...;  // PYTHON`
+derives one, and `t.equals("PYTHON", ...)`, `t.rounds`, `t.sums` and `t.refuses` are calls. A line of the output has the
+dtype and that Python, and then each seed's answer, with tabs between them.
 """
 
 import importlib
@@ -26,7 +26,7 @@ LISTED_SAMPLE_COUNT = 48
 DTYPES = {"bool": torch.bool, "f16": torch.float16, "bf16": torch.bfloat16, "f32": torch.float32, "f64": torch.float64,
           "c64": torch.complex64, "c128": torch.complex128, "f8e8m0": torch.float8_e8m0fnu,
           **{f"f8{name}": getattr(torch, f"float8_{name}") for name in ("e4m3fn", "e4m3fnuz", "e5m2", "e5m2fnuz")},
-          **{f"{kind[0]}{bits}": getattr(torch, f"{kind}{bits}") for kind in ("int", "uint") for bits in (8, 16, 32, 64)}}
+          **{f"{kind[0]}{n}": getattr(torch, f"{kind}{n}") for kind in ("int", "uint") for n in (8, 16, 32, 64)}}
 TRIAL = re.compile(r"for_(each|one)_seed<(.*?)>(.*?)\n  }\);", re.DOTALL)
 STEP = re.compile(r"auto (?P<made>\w+) =\s+t\.(?P<maker>uniform|listed)<(?P<type>[^>]*)>\((?P<arguments>[^;]*)\);"
                   r"|auto (?P<derived>\w+) = .*; +// (?P<python>.*)"

@@ -93,6 +93,13 @@ TEST_CASE("Containers of buffers attach, and a view of them loses none") {
         }).ends_with("\"bias\": it has 1 elements, and must have 2"));
 }
 
+TEST_CASE("Layers with a gap between them get the entries of their own positions") {
+  using layer = fs::dict<fs::field<"weight_g", tensor<f32, 1>>>;
+  const std::map<std::string, floats> state{{"0.weight_g", {1}}, {"2.weight_g", {3}}};
+  const auto net = fs::attach(fs::tuple<layer, fs::none_type, layer>{}, state);
+  CHECK(listed(fs::get<"weight_g">(fs::get<2>(net))) == floats{3});
+}
+
 TEST_CASE("A view shares its operand's elements, and keeps them alive on any thread") {
   auto whole = std::make_unique<fs::attached<rows, fs::cpu_backend>>(-fs::attach(rows{}, counting()));
   const float* const first = whole->data().data();

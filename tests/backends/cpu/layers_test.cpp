@@ -155,6 +155,8 @@ TEST_CASE("Resampling agrees with PyTorch") {
     constexpr auto resized = fs::interpolate<4, 13>;
     t.equals("F.interpolate(x, (4, 13))", resized(x));
     t.equals("F.interpolate(x, (4, 13), mode='nearest-exact')", resized(x, str_c<"nearest-exact">));
+    t.equals("F.interpolate(x, (6, 123))", fs::interpolate<6, 123>(x));
+    t.equals("F.interpolate(x, (6, 123), mode='nearest-exact')", fs::interpolate<6, 123>(x, str_c<"nearest-exact">));
     t.equals("F.interpolate(x, scale_factor=2.1)", fs::interpolate_by<2.1>(x));
     t.equals("F.interpolate(volume, scale_factor=(2, 0.7, 1.3))", fs::interpolate_by<2, 0.7, 1.3>(volume));
     t.sums("F.interpolate(x, (4, 13), mode='area')", resized(x, str_c<"area">));

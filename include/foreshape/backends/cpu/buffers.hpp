@@ -163,8 +163,9 @@ inline constexpr bool is_shaped<shaped_buffer<Buffer, Rank>> = true;
 
 template <class Given>
 auto take_shaped(Given&& given) {
-  check_count(given.sizes, std::size(given.values));
-  return take_buffer(std::forward<Given>(given).values, given.sizes);
+  const auto sizes = given.sizes;
+  check_count(sizes, std::size(given.values));
+  return take_buffer(std::forward<Given>(given).values, sizes);
 }
 
 }  // namespace detail::cpu

@@ -59,7 +59,7 @@ inline constexpr sized padding_from_within{
 template <bool KeepsLower>
 inline constexpr sized triangle{[](const auto& sizes, const auto& x, index diagonal) {
   return made_like(x, sizes, [&](void* to) {
-    kernels::triangle<element_bytes<decltype(x)>>(to, x.data(), sizes, KeepsLower, diagonal);
+    kernels::triangle<element_bytes<decltype(x)>>(to, x.data(), around(sizes, -2), KeepsLower, diagonal);
   });
 }};
 

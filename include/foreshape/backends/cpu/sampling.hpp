@@ -189,8 +189,7 @@ inline constexpr auto builtin_kernel<cpu_backend, tags::stft> =
                                        .frames = result.extent(signal.rank()),
                                        .is_normalized = normalized};
       const cpu::working_space space(cpu::workspace_of(call), kernels::stft_scratch(frame));
-      kernels::stft(cpu::parts_in(cpu::out(result).data), signal.data(), taper.data, how,
-                    cpu::all_of<kernels::phasor>(space));
+      kernels::stft(cpu::parts_in(cpu::out(result).data), signal.data(), taper.data, how, space);
       return result;
     };
 
