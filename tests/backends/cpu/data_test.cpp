@@ -72,9 +72,9 @@ TEST_CASE("The count of a flat buffer gives a name's size") {
   CHECK(thrown_by([] { return fs::attach(rows{}, floats()); }).find("at least 1") != std::string::npos);
   CHECK(thrown_by([] { return fs::attach(tensor<f32, T, T>{}, floats(8)); }).ends_with("no size gives that"));
   CHECK(thrown_by([] { return fs::attach(grid{}, counting()); }).ends_with("as in shaped(values, 2, 3)"));
-  CHECK(thrown_by([] { return fs::shaped(counting(), 4, 2); }) ==
+  CHECK(thrown_by([] { return fs::attach(grid{}, fs::shaped(counting(), 4, 2)); }) ==
         "ValueError: shaped: the sizes give 8 elements, but the buffer has 6");
-  CHECK(thrown_by([] { return fs::shaped(counting(), -2, -3); }).ends_with("a size cannot be -2"));
+  CHECK(thrown_by([] { return fs::attach(grid{}, fs::shaped(counting(), -2, -3)); }).ends_with("a size cannot be -2"));
 }
 
 TEST_CASE("Containers of buffers attach, and a view of them loses none") {
