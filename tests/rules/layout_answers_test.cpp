@@ -61,7 +61,8 @@ std::string answer_of_rule(fs::array_view<fs::abstract> operands) {
 template <class Tag, auto... Attributes>
 std::pair<std::string, recorded_call> row_of(fs::detail::builtin_op<Tag, Attributes...>) {
   return []<std::size_t... Positions>(std::index_sequence<Positions...>) {
-    return std::pair<std::string, recorded_call>(fs::text(Tag::name.view()), &answer_of_rule<Tag::rule, Positions...>);
+    return std::pair<std::string, recorded_call>(fs::text(Tag::name.view()),
+                                                 &answer_of_rule<fs::detail::rule_of<Tag>, Positions...>);
   }(std::make_index_sequence<sizeof...(Attributes)>{});
 }
 

@@ -79,7 +79,7 @@ template <class Tag, class... Parameters, std::size_t... Positions>
 fs::detail::builtin_op<Tag, sample<Tag, Parameters, Positions>()...> op_with(mp11::mp_list<Parameters...>,
                                                                              std::index_sequence<Positions...>);
 
-template <class Tag, class Parameters = decltype(attribute_parameters(Tag::rule))>
+template <class Tag, class Parameters = decltype(attribute_parameters(fs::detail::rule_of<Tag>))>
 using op_for = decltype(op_with<Tag>(Parameters{}, std::make_index_sequence<mp11::mp_size<Parameters>::value>{}));
 
 }  // namespace sample_attributes

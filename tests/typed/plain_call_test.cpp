@@ -49,7 +49,7 @@ constexpr std::size_t most_operands = 5;
 template <class Tag, auto... Attributes>
 plain_answer take_shortcut(const operand_choice& chosen, bool strict) {
   const auto with = [&](auto... positions) {
-    return fs::detail::call_plainly<sizeof...(positions), Tag::rule, Attributes...>(
+    return fs::detail::call_plainly<sizeof...(positions), fs::detail::rule_of<Tag>, Attributes...>(
         fs::detail::operands_of<sizeof...(Attributes), fs::detail::signature_t<Tag>>{}, Tag::name.view(), strict,
         {chosen[positions]->plain...});
   };

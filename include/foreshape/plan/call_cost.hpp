@@ -74,7 +74,7 @@ struct op_rule<op_parts<Tag, Attributes...>> {
     dynamic_array<shape> products;
     rule_context check(name);
     list_macs(check, &products);
-    operands_of<sizeof...(Attributes), signature_t<Tag>>::template call<Tag::rule, Attributes...>(check, operands);
+    operands_of<sizeof...(Attributes), signature_t<Tag>>::template call<rule_of<Tag>, Attributes...>(check, operands);
     if (products.empty() && origin == op_origin::built_in) return 0;
     if (products.empty() || check.failed()) return dimension::unknown();
     product_table table;

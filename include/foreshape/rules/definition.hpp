@@ -128,12 +128,16 @@ struct with_settings<Rule, type_list<First, Rest...>,
   static constexpr auto rule = &call;
 };
 
-/// What a tag derives from.
+/// What a tag derives from. Every translation unit instantiates it for every op, so it does no work.
 template <fixed_text Name, auto Rule, class... Traits>
 struct definition {
   using traits = type_list<Traits...>;
-  static constexpr auto name = Name;
-  static constexpr auto rule = with_settings<Rule, typename traits_of_kind<tags::setting, traits>::type>::rule;
+  static constexpr decltype(Name) name = Name;
+  static constexpr decltype(Rule) bare_rule = Rule;
 };
+
+/// The op's rule, followed by its settings.
+template <class Tag>
+inline constexpr auto rule_of = with_settings<Tag::bare_rule, traits_t<Tag, tags::setting>>::rule;
 
 }  // namespace foreshape::detail

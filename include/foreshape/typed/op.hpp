@@ -49,7 +49,7 @@ template <class Tag, auto... Attributes>
 using builtin_op = basic_op<true, Tag, Attributes...>;
 
 template <class Tag>
-using signature_t = std::remove_const_t<decltype(Tag::rule)>;
+using signature_t = std::remove_const_t<decltype(rule_of<Tag>)>;
 
 template <class Op, class... Operands>
 struct plain_work;
@@ -59,7 +59,7 @@ struct plain_work<basic_op<IsStrict, Tag, Attributes...>, Operands...> {
   bool is_strict = IsStrict;
 
   [[nodiscard]] constexpr plain_answer run() const {
-    return call_plainly<sizeof...(Operands), Tag::rule, Attributes...>(
+    return call_plainly<sizeof...(Operands), rule_of<Tag>, Attributes...>(
         operands_of<sizeof...(Attributes), signature_t<Tag>>{}, Tag::name.view(), is_strict,
         {&plain_operand_of<Operands>...});
   }
@@ -73,9 +73,9 @@ template <bool IsStrict, class Tag, auto... Attributes, class... Operands>
   requires(has_plain_signature<signature_t<Tag>> &&
            ((plain_operand_of<Operands>.is_plain && !plain_operand_of<Operands>.has_formula) && ...))
 inline constexpr plain_answer plain_answer_of<basic_op<IsStrict, Tag, Attributes...>, Operands...> =
-    call_plainly<sizeof...(Operands), Tag::rule, Attributes...>(operands_of<sizeof...(Attributes), signature_t<Tag>>{},
-                                                                Tag::name.view(), IsStrict,
-                                                                {&plain_operand_of<Operands>...});
+    call_plainly<sizeof...(Operands), rule_of<Tag>, Attributes...>(
+        operands_of<sizeof...(Attributes), signature_t<Tag>>{}, Tag::name.view(), IsStrict,
+        {&plain_operand_of<Operands>...});
 
 template <bool IsStrict, class Tag, auto... Attributes, class... Operands>
   requires(has_plain_signature<signature_t<Tag>> && (plain_operand_of<Operands>.is_plain && ...) &&
@@ -163,7 +163,7 @@ struct basic_op {
     }
     rule_context check(Tag::name.view(), {.strict = strict});
     using parameters = operands_of<sizeof...(Attributes), signature_t<Tag>>;
-    abstract described = parameters::template call<Tag::rule, Attributes...>(check, operands);
+    abstract described = parameters::template call<rule_of<Tag>, Attributes...>(check, operands);
     if constexpr (!has_trait<Tag, tags::hands_on>) {
       // Those that only lend their sizes give no elements.
       const bool has_lenders = parameters::template takes_lenders<decltype(Attributes)...> && !operands.empty();

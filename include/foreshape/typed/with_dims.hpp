@@ -93,7 +93,7 @@ class op_with_dims<basic_op<IsStrict, Tag, Attributes...>> {
       (admit_attribute(check, Attributes), ...);
       for (const dimension& size : supply.dims) require_divisors(check, size);
       described =
-          as_abstract(Tag::rule(check, attributes..., operand_parameter<Parameters>::take(operands, Positions)...));
+          as_abstract(rule_of<Tag>(check, attributes..., operand_parameter<Parameters>::take(operands, Positions)...));
       rules::result_origin(operands).complete(described);
     }
     if (conclude(check, described, operands)) return described;

@@ -13,7 +13,7 @@ template <class Tag>
 inline constexpr contents_flow flow_of = no_contents;
 
 template <class Tag>
-inline constexpr auto rule_in_graph = Tag::rule;
+inline constexpr auto rule_in_graph = rule_of<Tag>;
 
 // clang-format off
 template <> inline constexpr contents_flow flow_of<tags::neg> = flows::mapped<element_math::negate>;
