@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 UMBRELLA = "foreshape/foreshape.hpp"
+COST = "foreshape/cost.hpp"
 
 # The layers that each one is built on. It may include those, and whatever they may.
 BUILT_ON: dict[str, list[str]] = {
@@ -53,22 +54,35 @@ def layer_problems(sources: dict[str, str]) -> Iterator[str]:
                 yield f"{header}: the {layer} layer may not include {name}"
 
 
+def reached_from(header: str, sources: dict[str, str]) -> list[str]:
+    reached = [header]
+    for includer in reached:
+        for name in includes_of(includer, sources):
+            if name in sources and name not in reached:
+                reached.append(name)
+    return reached
+
+
+def cost_problems(sources: dict[str, str]) -> Iterator[str]:
+    """cost.hpp shares plan/ with compile.hpp, but one who only counts must not pay for the kernels."""
+    if COST in sources:
+        yield from (f"{COST} may not reach {name}" for name in reached_from(COST, sources)
+                    if layer_of(name) in ("backends", "kernels"))
+
+
 def umbrella_problems(sources: dict[str, str]) -> Iterator[str]:
     if UMBRELLA not in sources:
         yield f"{UMBRELLA} is missing"
         return
-    reached = [UMBRELLA]
-    for header in reached:
+    for header in reached_from(UMBRELLA, sources):
         for name in includes_of(header, sources):
             if name not in sources and name not in UMBRELLA_MAY_REACH:
                 yield f"{header}: foreshape.hpp reaches this header, so it may not include {name}"
-            elif name in sources and name not in reached:
-                reached.append(name)
 
 
 def problems(sources: dict[str, str]) -> list[str]:
     """`sources` has the text of each header under its include path."""
-    return [*layer_problems(sources), *umbrella_problems(sources)]
+    return [*layer_problems(sources), *umbrella_problems(sources), *cost_problems(sources)]
 
 
 def main() -> int:

@@ -18,7 +18,8 @@ def quote(*lines: str, kind: str = "from") -> str:
 
 def include_problems(header: str, text: str) -> str:
     tree = {"foreshape.hpp": '#include "typed/op.hpp"', "typed/op.hpp": "#include <foreshape/core/dim.hpp>",
-            "core/dim.hpp": "#include <cstdint>", "graph/node.hpp": "#include <vector>", header: text}
+            "core/dim.hpp": "#include <cstdint>", "graph/node.hpp": "#include <vector>", "kernels/gemm.hpp": "",
+            header: text}
     return "\n".join(check_includes.problems({f"foreshape/{name}": f"#pragma once\n{source}"
                                               for name, source in tree.items()}))
 
@@ -59,6 +60,9 @@ class Includes(unittest.TestCase):
 
     def test_refuses_a_costly_header_behind_the_umbrella(self) -> None:
         self.assertIn("may not include string", include_problems("core/dim.hpp", "#include <string>"))
+
+    def test_refuses_a_kernel_behind_cost(self) -> None:
+        self.assertIn("may not reach", include_problems("cost.hpp", "#include <foreshape/kernels/gemm.hpp>"))
 
     def test_refuses_an_unknown_layer(self) -> None:
         self.assertIn("none of the layers", include_problems("misc/tools.hpp", ""))

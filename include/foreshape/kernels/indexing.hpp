@@ -122,8 +122,9 @@ void nonzero(std::int64_t* to, const T* elements, const per_axis& sizes) {
     if (convert<bool>(elements[i])) {
       for (int axis = 0; axis < sizes.rank; ++axis) *to++ = position[axis];
     }
-    for (int axis = sizes.rank; axis-- > 0; position[axis] = 0) {
-      if (++position[axis] < sizes[axis]) break;
+    for (int axis = sizes.rank - 1; axis >= 0; --axis) {
+      position[axis] = position[axis] + 1 < sizes[axis] ? position[axis] + 1 : 0;
+      if (position[axis] != 0) break;
     }
   }
 }

@@ -138,8 +138,9 @@ inline constexpr detail::module_of<decltype(ops::batch_norm), detail::optional_e
     batch_norm{};
 
 /// `nn::instance_norm(x, p, eps = 1e-5)`, as after `eval()`: by the running statistics, if the module keeps any.
-[[nodiscard]] constexpr auto instance_norm(const auto& input, const auto& weights, const auto&... eps) {
-  if constexpr (detail::has_key<std::remove_cvref_t<decltype(weights)>, "running_mean">) {
+template <class Module>
+[[nodiscard]] constexpr auto instance_norm(const auto& input, const Module& weights, const auto&... eps) {
+  if constexpr (detail::has_key<Module, "running_mean">) {
     return batch_norm(input, weights, eps...);
   } else {
     return detail::affine_module<decltype(ops::instance_norm)>{}(input, weights, eps...);

@@ -80,7 +80,8 @@ inline void write_checkpoint(std::vector<saved_tensor> tensors, std::filesystem:
                              const text_entries& metadata) {
   if (is_folder(path)) path /= usual_file_name;
   // The format allows no gaps, so only this order aligns every tensor.
-  std::stable_sort(tensors.begin(), tensors.end(), [](const saved_tensor& left, const saved_tensor& right) {
+  std::sort(tensors.begin(), tensors.end(), [](const saved_tensor& left, const saved_tensor& right) {
+    if (bit_width(left.type) == bit_width(right.type)) return left.name < right.name;
     return bit_width(left.type) > bit_width(right.type);
   });
   try {

@@ -106,7 +106,8 @@ struct dividing {
   template <class Call, class Dividend, class Divisor>
   auto operator()(const Call& call, const Dividend& dividend, const Divisor& divisor) const {
     using stored = result_element<Call>;
-    using of_divisor = std::conditional_t<Call::op::name() == "remainder", stored, kernels::wide<stored>>;
+    constexpr bool rounds_divisor = std::is_same_v<typename Call::op::tag, tags::remainder>;
+    using of_divisor = std::conditional_t<rounds_divisor, stored, kernels::wide<stored>>;
     const auto& divisors = as_tensor<of_divisor>(divisor);
     auto result = mapped<Function>(call, as_tensor<stored>(dividend), divisors);
     if constexpr (std::is_integral_v<stored>) {
