@@ -128,35 +128,38 @@ struct fused_op {
   }
 };
 
-template <class Ops, class Inputs>
+/// Where an input of fused ops starts, or else its number.
+template <class Input, class T>
+using source_of_input = std::conditional_t<Input::is_number, T, const T*>;
+
+template <class Ops, class Inputs, class Positions = std::make_index_sequence<mp11::mp_size<Inputs>::value>>
 struct fused;
 
-template <class... Ops, class... Inputs>
-struct fused<mp11::mp_list<Ops...>, mp11::mp_list<Inputs...>> {
-  static constexpr std::size_t count = sizeof...(Inputs);
+template <class... Ops, class... Inputs, std::size_t... Positions>
+struct fused<mp11::mp_list<Ops...>, mp11::mp_list<Inputs...>, std::index_sequence<Positions...>> {
+  /// It has no array, since g++ would not keep that in registers.
+  template <class T>
+  using sources = hana::basic_tuple<source_of_input<Inputs, T>...>;
 
-  /// Where an input starts and, along each of the result's axes, its stride. Or else its number.
-  template <class T, std::size_t Rank>
-  struct source {
-    const T* first = nullptr;
-    T value = 0;
-    std::array<std::int64_t, Rank> strides{};
-  };
+  template <class T>
+  [[gnu::always_inline]] static sources<T> bind([[maybe_unused]] const auto& frame,
+                                                [[maybe_unused]] const slot* slots) {
+    return sources<T>(source_for<Inputs, T>(frame, slots[Positions])...);
+  }
 
-  template <class T, std::size_t Rank>
-  [[gnu::always_inline]] static std::array<source<T, Rank>, count> bind([[maybe_unused]] const auto& frame,
-                                                                        [[maybe_unused]] const slot* slots) {
-    return {source_for<Inputs, T, Rank>(frame, *slots++)...};
+  /// Moves each input on by one position of the result's `Axis`.
+  template <std::size_t Rank, std::size_t Axis>
+  [[gnu::always_inline]] static void advance(auto& from, const auto& frame, const slot* slots) {
+    (advance_one<Inputs, Rank, Axis>(hana::at_c<Positions>(from), frame, slots[Positions]), ...);
   }
 
   /// `offset_of(input)` tells where each input's pack starts, and those that run along `Column` are read from there.
   template <unsigned Column, class Pack>
-  [[gnu::always_inline]] static Pack apply([[maybe_unused]] const auto& names, [[maybe_unused]] const auto& sources,
+  [[gnu::always_inline]] static Pack apply([[maybe_unused]] const auto& names, [[maybe_unused]] const auto& from,
                                            [[maybe_unused]] const auto& offset_of, const Pack& sums,
                                            [[maybe_unused]] auto lane_count) {
-    [[maybe_unused]] const auto* next = sources.data();
-    [[maybe_unused]] const Pack inputs[] = {read<Inputs, Column, Pack>(*next++, offset_of(Inputs{}), lane_count)...,
-                                            sums};
+    [[maybe_unused]] const Pack inputs[] = {
+        read<Inputs, Column, Pack>(hana::at_c<Positions>(from), offset_of(Inputs{}), lane_count)..., sums};
     Pack made[sizeof...(Ops) + 1];
     Pack* last = made;
     *last = sums;
@@ -165,18 +168,22 @@ struct fused<mp11::mp_list<Ops...>, mp11::mp_list<Inputs...>> {
   }
 
  private:
-  template <class Input, class T, std::size_t Rank>
-  [[gnu::always_inline]] static source<T, Rank> source_for([[maybe_unused]] const auto& frame, const slot& place) {
+  template <class Input, class T>
+  [[gnu::always_inline]] static source_of_input<Input, T> source_for([[maybe_unused]] const auto& frame,
+                                                                     const slot& place) {
     if constexpr (Input::is_number) {
-      return {nullptr, place.number<T>()};
+      return place.number<T>();
     } else {
+      return frame.template get<typename Input::access>(place).first;
+    }
+  }
+
+  template <class Input, std::size_t Rank, std::size_t Axis>
+  [[gnu::always_inline]] static void advance_one([[maybe_unused]] auto& first, [[maybe_unused]] const auto& frame,
+                                                 [[maybe_unused]] const slot& place) {
+    if constexpr ((Input::spans >> Axis & 1U) != 0) {
       const auto given = frame.template get<typename Input::access>(place);
-      source<T, Rank> found{given.first};
-#pragma GCC unroll 8
-      for (std::size_t along = Rank - given.rank; along != Rank; ++along) {
-        if ((Input::spans >> along & 1U) != 0) found.strides[along] = given.strides[along + given.rank - Rank];
-      }
-      return found;
+      first += given.strides[Axis + given.rank - Rank];
     }
   }
 
@@ -184,11 +191,11 @@ struct fused<mp11::mp_list<Ops...>, mp11::mp_list<Inputs...>> {
   [[gnu::always_inline]] static Pack read(const auto& from, [[maybe_unused]] index offset,
                                           [[maybe_unused]] auto lane_count) {
     if constexpr (Input::is_number) {
-      return Pack(from.value);
+      return Pack(from);
     } else if constexpr ((Input::spans & Column) == 0) {
-      return Pack(from.first[offset]);
+      return Pack(from[offset]);
     } else {
-      return kernels::load<kernels::lane<Pack>>(from.first + offset, lane_count);
+      return kernels::load<kernels::lane<Pack>>(from + offset, lane_count);
     }
   }
 };
@@ -203,7 +210,7 @@ struct pointwise_step {
 
   [[gnu::always_inline]] static bool run(const auto& frame, const slot* slots) {
     auto to = frame.template get<access>(slots[1]);
-    rows<0>(frame.names, to, Fused::template bind<stored, to.rank>(frame, slots + 2));
+    rows<0>(frame, slots + 2, to, Fused::template bind<stored>(frame, slots + 2));
     return true;
   }
 
@@ -219,14 +226,15 @@ struct pointwise_step {
   }
 
   template <int Place>
-  [[gnu::always_inline]] static void rows(const auto& names, auto& to, auto sources) {
+  [[gnu::always_inline]] static void rows(const auto& frame, [[maybe_unused]] const slot* inputs, auto& to,
+                                          auto sources) {
     if constexpr (Place < rank - Merged) {
       for (index i = 0; i < to.sizes[axis_of(Place)]; ++i) {
-        rows<Place + 1>(names, to, sources);
-#pragma GCC unroll 32
-        for (auto& input : sources) input.first += input.strides[axis_of(Place)];
+        rows<Place + 1>(frame, inputs, to, sources);
+        Fused::template advance<dims_in<result>.size(), axis_of(Place)>(sources, frame, inputs);
       }
     } else {
+      const auto names = frame.names;
       index length = 1;
 #pragma GCC unroll 8
       for (int place = Place; place < rank; ++place) length *= to.sizes[axis_of(place)];
@@ -249,7 +257,7 @@ struct fused_sink {
 
   stored* to;
   const stored* bias;
-  std::array<typename Fused::template source<stored, dims_in<Result>.size()>, Fused::count> sources;
+  typename Fused::template sources<stored> sources;
   Names names;
 
   [[gnu::always_inline]] void operator()(index row, index first, kernels::pack<stored> sums, auto count) const {
@@ -268,12 +276,11 @@ template <index Columns, class Fused, class Result, class... Operands>
 [[gnu::always_inline]] inline auto sink_for(mp11::mp_list<Result, Operands...>, const auto& frame, const slot* slots) {
   using result = typename Result::description;
   constexpr bool has_bias = sizeof...(Operands) == 3;
-  fused_sink<result, Result::order, Columns, has_bias, Fused, decltype(frame.names)> sink{
-      frame.template get<Result>(slots[1]).first, nullptr,
-      Fused::template bind<element_in<result>, dims_in<result>.size()>(frame, slots + 2 + sizeof...(Operands)),
-      frame.names};
-  if constexpr (has_bias) sink.bias = frame.template get<mp11::mp_back<mp11::mp_list<Operands...>>>(slots[4]).first;
-  return sink;
+  const element_in<result>* bias = nullptr;
+  if constexpr (has_bias) bias = frame.template get<mp11::mp_back<mp11::mp_list<Operands...>>>(slots[4]).first;
+  return fused_sink<result, Result::order, Columns, has_bias, Fused, decltype(frame.names)>{
+      frame.template get<Result>(slots[1]).first, bias,
+      Fused::template bind<element_in<result>>(frame, slots + 2 + sizeof...(Operands)), frame.names};
 }
 
 }  // namespace foreshape::detail::plan
