@@ -134,6 +134,10 @@ struct recorder {
     (detail::for_each_leaf(data_in(operands), add), ...);
     return new_values<result, Self>(tape, leaves_t<result>{});
   }
+
+ private:
+  friend Self;
+  recorder() = default;
 };
 
 /// Whether the type alone tells all about a value, so that another can be made. A function with a signature holds only
