@@ -64,6 +64,14 @@ TEST_CASE("Convolutions keep their channels last, with batch norms folded in") {
   check_agreement(plan);
 }
 
+TEST_CASE("A depthwise convolution leaves out its padding, however wide that is") {
+  constexpr auto model = [](auto x, auto w) {
+    auto staged = fs::conv<window{.stride = {1, 2}, .padding = {1, 3}, .groups = 5}>(x, w);
+    return fs::conv<window{.stride = {2, 1}, .padding = {3, 5}, .dilation = {1, 2}, .groups = 5}>(staged, w);
+  };
+  check_agreement(compile(model, tensor<f32, 2, 5, H, T>{}, as_weights(tensor<f32, 5, 1, 2, 4>{})));
+}
+
 TEST_CASE("A large image is staged band by band") {
   constexpr auto model = [](auto x, auto w) { return fs::conv<window{.padding = 1}>(x, w); };
   check_agreement(compile(model, tensor<f32, 1, 40, H, 70>{}, as_weights(tensor<f32, 5, 40, 3, 3>{})), {.calls = 3});

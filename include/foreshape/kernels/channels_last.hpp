@@ -20,7 +20,24 @@ struct tap_axis {
 
   /// How many inputs so many places reach over, padding included.
   [[nodiscard]] constexpr index reach(index places) const { return (places - 1) * stride + (taps - 1) * dilation + 1; }
+
+  /// How many taps of a window that starts at `start` lie before `position`.
+  [[nodiscard]] constexpr index taps_before(index position, index start) const {
+    return lesser(divide_up(greater(position - start, 0), dilation), taps);
+  }
+
+  /// How many places have windows that start before the input, and how many have windows that end within `size`.
+  [[nodiscard]] constexpr index places_before() const { return divide_up(padding, stride); }
+  [[nodiscard]] constexpr index places_within(index size) const {
+    return greater(size + padding - reach(1) + stride, 0) / stride;
+  }
 };
+
+/// How many neighbouring places a depthwise filter computes at once: it cuts those that need no padding evenly.
+constexpr index places_together(const tap_axis& along, index size) {
+  const index inner = greater(along.places_within(size) - along.places_before(), 1);
+  return divide_up(inner, divide_up(inner, 7));
+}
 
 /// All that is constant of a convolution. One over a single axis has a height of 1.
 struct filter_shape {
@@ -36,6 +53,14 @@ struct filter_shape {
   /// How many rows of places are computed from one staged band.
   [[nodiscard]] constexpr index band(index columns) const {
     return greater((budget() / (width.reach(columns) * inputs) - height.reach(1)) / height.stride + 1, 1);
+  }
+
+  [[nodiscard]] constexpr filter_shape without_padding() const {
+    return {inputs,
+            {height.taps, height.stride, height.dilation, 0},
+            {width.taps, width.stride, width.dilation, 0},
+            panels,
+            is_depthwise};
   }
 
   [[nodiscard]] constexpr row_runs runs() const {
@@ -78,50 +103,86 @@ template <class T>
     clear_bytes(row + (before + kept) * channels, (columns - before - kept) * channels * size);
   }
   if (first == last || inside == 0) return;
+  if (channels < lanes<T> && x.column_stride != channels) {
+    // So few channels are not worth a transpose.
+    for (index y = first; y < last; ++y) {
+      for (index channel = 0; channel < channels; ++channel) {
+        copy_row<size>(to + (y * columns + before) * channels + channel, channels,
+                       x.first + (top + y) * x.row_stride + channel * x.channel_stride, x.column_stride, inside);
+      }
+    }
+    return;
+  }
   copy_strided<size>({last - first, inside, channels}, to + (first * columns + before) * channels,
                      {columns * channels, channels, 1}, x.first + (top + first) * x.row_stride,
                      {x.row_stride, x.column_stride, x.channel_stride});
 }
 
-/// `Count` neighbouring places of one pack of channels.
+/// The taps along one axis that meet the image.
+struct tap_range {
+  index first = 0;
+  index last = 0;
+};
+
+/// `Count` neighbouring places of one pack of channels. The first one's window starts at `x[start]`, perhaps outside.
 template <filter_shape Filter, index Count, class T>
-[[gnu::always_inline]] inline void filter_places(pack<T>* sums, const T* x, index row_stride, const T* factors,
-                                                 auto count) {
+[[gnu::always_inline]] inline void filter_places(pack<T>* sums, const T* x, index start, index row_stride,
+                                                 tap_range down, tap_range across, const T* factors, auto count) {
 #pragma GCC unroll 8
   for (index i = 0; i < Count; ++i) sums[i] = number<pack<T>>(0);
-#pragma GCC unroll 3
-  for (index y = 0; y < Filter.height.taps; ++y, x += Filter.height.dilation * row_stride) {
+#pragma GCC unroll 1
+  for (index y = down.first; y < down.last; ++y) {
+    const index row = start + y * Filter.height.dilation * row_stride;
 #pragma GCC unroll 7
-    for (index tap = 0; tap < Filter.width.taps; ++tap, factors += lanes<T>) {
-      const pack<T> weight = in_register(load<T>(factors));
+    for (index tap = 0; tap < Filter.width.taps; ++tap) {
+      if (tap < across.first || tap >= across.last) continue;
+      const pack<T> weight = in_register(load<T>(factors + (y * Filter.width.taps + tap) * lanes<T>));
 #pragma GCC unroll 8
       for (index i = 0; i < Count; ++i) {
         const index at = (i * Filter.width.stride + tap * Filter.width.dilation) * Filter.inputs;
-        sums[i] = multiply_add(load<T>(x + at, count), weight, sums[i]);
+        sums[i] = multiply_add(load<T>(x + (row + at), count), weight, sums[i]);
       }
     }
   }
 }
 
+/// A depthwise filter over an image whose channels are last. It leaves out the taps that fall on padding.
 template <filter_shape Filter, class T>
-[[gnu::always_inline]] inline void filter_row(const T* x, index row_stride, index columns, const T* panels,
-                                              index first_place, const auto& sink) {
-  constexpr index together = 6;
-  const auto compute = [&]<index Count>(index column, known<Count>) __attribute__((always_inline)) {
-    for_each_pack<T>(Filter.inputs, [&](index channel, auto count) __attribute__((always_inline)) {
-      pack<T> sums[static_cast<std::size_t>(Count)];
-      filter_places<Filter, Count>(sums, x + column * Filter.width.stride * Filter.inputs + channel, row_stride,
-                                   panels + channel * Filter.panels.depth, count);
-      for (index i = 0; i < Count; ++i) sink(first_place + column + i, channel, sums[i], count);
-    });
-  };
-  const index whole = columns - columns % together;
-  for (index column = 0; column < whole; column += together) compute(column, known<together>{});
-  for (index column = whole; column < columns; ++column) compute(column, known<index{1}>{});
+[[gnu::always_inline]] inline void filter_channels(const image<T>& x, index rows, index columns, const T* panels,
+                                                   index first_place, const auto& sink) {
+  constexpr index together = Filter.panels.rows;
+  const index inner_end = lesser(Filter.width.places_within(x.width), columns);
+  const bool has_groups = inner_end - Filter.width.places_before() >= together;
+  for (index y = 0; y < rows; ++y) {
+    const index top = y * Filter.height.stride - Filter.height.padding;
+    const tap_range down{Filter.height.taps_before(0, top), Filter.height.taps_before(x.height, top)};
+    const auto compute = [&]<index Count>(index column, known<Count>) __attribute__((always_inline)) {
+      const index left = column * Filter.width.stride - Filter.width.padding;
+      const tap_range across =
+          Count > 1 ? tap_range{0, Filter.width.taps}
+                    : tap_range{Filter.width.taps_before(0, left), Filter.width.taps_before(x.width, left)};
+      for_each_pack<T>(Filter.inputs, [&](index channel, auto count) __attribute__((always_inline)) {
+        pack<T> sums[static_cast<std::size_t>(Count)];
+        filter_places<Filter, Count>(sums, x.first + channel, top * x.row_stride + left * Filter.inputs, x.row_stride,
+                                     down, across, panels + channel * Filter.panels.depth, count);
+        for (index i = 0; i < Count; ++i) sink(first_place + y * columns + column + i, channel, sums[i], count);
+      });
+    };
+    for (index column = 0; column < columns;) {
+      if (has_groups && column >= Filter.width.places_before() && column < inner_end) {
+        // The last group overlaps the one before it.
+        column = lesser(column, inner_end - together);
+        compute(column, known<together>{});
+        column += together;
+      } else {
+        compute(column++, known<index{1}>{});
+      }
+    }
+  }
 }
 
 /// One image, whose result has `rows` by `columns` places, numbered from `first_place`. Unless the input `IsInPlace`,
-/// with its channels last and no padding to add, it takes `staging_scratch`.
+/// with its channels last and, unless it is depthwise, no padding to add, it takes `staging_scratch`.
 template <filter_shape Filter, bool IsInPlace, class T>
 void filter_image(const image<T>& x, index rows, index columns, const T* panels, index first_place, const auto sink,
                   scratch_space scratch) {
@@ -138,10 +199,10 @@ void filter_image(const image<T>& x, index rows, index columns, const T* panels,
     }
     const index place = first_place + top * columns;
     if constexpr (Filter.is_depthwise) {
-      for (index y = 0; y < height; ++y) {
-        filter_row<Filter>(start + y * Filter.height.stride * row_stride, row_stride, columns, panels,
-                           place + y * columns, sink);
-      }
+      const image<T> whole{start, Filter.height.reach(height), Filter.width.reach(columns), row_stride, Filter.inputs,
+                           1};
+      filter_channels<IsInPlace ? Filter : Filter.without_padding()>(IsInPlace ? x : whole, height, columns, panels,
+                                                                     place, sink);
     } else {
       const auto next_start = [=, above = index{0}, column = index{0}]() mutable {
         if (column == columns) {

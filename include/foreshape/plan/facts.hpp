@@ -123,6 +123,7 @@ struct call_facts {
   index panel_bytes = 0;
   /// The bytes that it needs with a packed weight and an input that it cannot read in place.
   index staging = 0;
+  /// Whether its kernel needs the padding to be there.
   bool adds_padding = false;
 };
 

@@ -28,6 +28,10 @@ concept convolution_call =
     call_of<Call, tags::conv> && of_lanes<typename Call::result> && rank_in<typename Call::result> <= 4 &&
     fixed_weight<operand_in<Call, 1>, rank_in<typename Call::result>> && fills_packs<Call>();
 
+constexpr kernels::tap_axis filter_along(const kernels::sliding_axis& along) {
+  return {along.taps, along.stride, along.dilation, along.padding};
+}
+
 template <convolution_call Call, class Tag>
 struct call_form<Call, Tag> {
   using result = typename Call::result;
@@ -42,13 +46,11 @@ struct call_form<Call, Tag> {
   static constexpr index depth = most_sizes<weight>[1] * largest.taps();
 
   static constexpr kernels::panel_shape panels =
-      is_depthwise ? kernels::panel_shape{outputs, depth}
+      is_depthwise ? kernels::panel_shape{outputs, depth, 1,
+                                          kernels::places_together(filter_along(largest.width),
+                                                                   most_sizes<operand_in<Call, 0>>.back())}
                    : kernels::panels_for<stored>(outputs, depth, kernels::greater(largest.places(), 1));
   static constexpr kernels::weight_strides strides{depth, largest.taps(), 1, most_sizes<weight>[1]};
-
-  static constexpr kernels::tap_axis filter_along(const kernels::sliding_axis& along) {
-    return {along.taps, along.stride, along.dilation, along.padding};
-  }
 
   static constexpr kernels::filter_shape filter() {
     return {is_depthwise ? outputs : most_sizes<weight>[1], filter_along(largest.height), filter_along(largest.width),
@@ -61,8 +63,8 @@ struct call_form<Call, Tag> {
     facts.panel_bytes = kernels::panel_bytes<stored>(panels);
     facts.staging = kernels::staging_scratch<stored>(filter(), kernels::greater(largest.height.places, 1),
                                                      kernels::greater(largest.width.places, 1));
-    facts.adds_padding =
-        largest.height.padding != 0 || largest.width.padding != 0 || (options.padding.is_same && largest.taps() != 1);
+    facts.adds_padding = !is_depthwise && (largest.height.padding != 0 || largest.width.padding != 0 ||
+                                           (options.padding.is_same && largest.taps() != 1));
   }
 };
 
