@@ -131,6 +131,17 @@ step_clang() {
   CXX=$clang BUILD_DIR=build/clang tests/run --all -DFORESHAPE_WERROR=ON "$sanitizers"
 }
 
+# Between them, both compilers plan ResNet-50 and a Llama of 32 layers.
+step_full_size() {
+  build_with_gcc tests-plan_models-full_size
+  build/gcc/tests/plan_models/tests-plan_models-full_size
+}
+
+step_narrowed() {
+  build clang "$clang" "$sanitizers" tests-plan_models-narrowed
+  build/clang/tests/plan_models/tests-plan_models-narrowed
+}
+
 step_threads() {
   build threads "$clang" -DFORESHAPE_SANITIZE=thread tests-threads-threads
   build/threads/tests/tests-threads-threads

@@ -34,11 +34,11 @@ struct config {
                         field<"h", fs::repeated<Layers, block>>, field<"ln_f", norm>>;
   using weights = fs::dict<field<"transformer", body>>;
 
-  template <fs::extent Length>
-  using heads = tensor<f32, B, Heads, Length, Width / Heads>;
+  template <fs::extent Length, fs::extent Batch = B>
+  using heads = tensor<f32, Batch, Heads, Length, Width / Heads>;
   /// The keys and the values of each layer.
-  template <fs::extent Length>
-  using cache = fs::repeated<Layers, fs::tuple<heads<Length>, heads<Length>>>;
+  template <fs::extent Length, fs::extent Batch = B>
+  using cache = fs::repeated<Layers, fs::tuple<heads<Length, Batch>, heads<Length, Batch>>>;
 };
 
 using small = config<12, 12, 768, 1024, 50257>;

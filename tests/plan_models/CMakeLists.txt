@@ -1,0 +1,10 @@
+# The model examples through `compile`. They take minutes to build, so only `.ci/run full_size narrowed` does that.
+foreshape_find_files(sources *_test.cpp)
+foreach(source IN LISTS sources)
+  cmake_path(GET source STEM name)
+  string(REGEX REPLACE "^(.*)_test$" "tests-plan_models-\\1" target "${name}")
+  add_executable(${target} EXCLUDE_FROM_ALL "${source}")
+  target_link_libraries(${target} PRIVATE foreshape-testing ${FORESHAPE_CATCH_MAIN})
+  target_include_directories(${target} PRIVATE "${PROJECT_SOURCE_DIR}/examples")
+  set_target_properties(${target} PROPERTIES FORESHAPE_NO_LINT ON)
+endforeach()
