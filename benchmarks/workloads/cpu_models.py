@@ -54,7 +54,7 @@ def can_import(python: Path, module: str) -> bool:
     return True
 
 
-def build(bench: Bench, source: str, name: str, *flags: str | Path) -> tuple[Path, Cost]:
+def build(bench: Bench, source: str | Path, name: str, *flags: str | Path) -> tuple[Path, Cost]:
     program = bench.scratch / f"cpu_{name}"
     level = ["-O0"] if bench.smoke else ["-O3", "-march=native", "-DNDEBUG", "-s"]
     return program, execute(bench.command(*level, SOURCES / source, "-o", program, *flags))[0]
@@ -74,13 +74,30 @@ def one_token(bench: Bench, program: Path) -> Iterator[Result]:
             yield Ratio(f"a `linear` of one token by `{dtype}[{width},{width}]`", "the same in `f32`", cost, plain, 1.0)
 
 
-def available_models(bench: Bench, python: Path, onnxruntime: Path) -> list[Model]:
-    """Writes the files of those whose peer is installed."""
+def peer_paths() -> tuple[Path, Path]:
+    """The Python that has PyTorch, and ONNX Runtime's folder."""
+    python = Path(os.environ.get("TORCH_PYTHON", installed("FORESHAPE_TORCH_DIR", "torch") / "bin" / "python"))
+    return python, installed("FORESHAPE_ONNXRUNTIME_DIR", "onnxruntime")
+
+
+def build_onnxruntime(bench: Bench, onnxruntime: Path, name: str) -> Path:
+    headers, libraries = onnxruntime / "include" / "onnxruntime", onnxruntime / "lib"
+    return build(bench, "with_onnxruntime.cpp", name, "-isystem", headers, "-isystem", headers / "core" / "session",
+                 "-L", libraries, f"-Wl,-rpath,{libraries}", "-Wl,--allow-shlib-undefined", "-lonnxruntime")[0]
+
+
+def available_peers(python: Path, onnxruntime: Path) -> list[str]:
     peers = []
     if can_import(python, "torch"):
         peers.append(PYTORCH)
         if can_import(python, "onnx") and (onnxruntime / "include" / "onnxruntime").is_dir():
             peers.append(ONNX_RUNTIME)
+    return peers
+
+
+def available_models(bench: Bench, python: Path, onnxruntime: Path) -> list[Model]:
+    """Writes the files of those whose peer is installed."""
+    peers = available_peers(python, onnxruntime)
     for peer in (ONNX_RUNTIME, PYTORCH):
         if peer not in peers:
             print(f"cpu_models: the rows against {peer} are left out; see {Path(__file__).name}", file=sys.stderr)
@@ -92,17 +109,13 @@ def available_models(bench: Bench, python: Path, onnxruntime: Path) -> list[Mode
 
 
 def run(bench: Bench) -> Iterator[Result | Alone]:
-    python = Path(os.environ.get("TORCH_PYTHON", installed("FORESHAPE_TORCH_DIR", "torch") / "bin" / "python"))
-    onnxruntime = installed("FORESHAPE_ONNXRUNTIME_DIR", "onnxruntime")
+    python, onnxruntime = peer_paths()
     models = available_models(bench, python, onnxruntime)
     built = {model.name: build(bench, "with_foreshape.cpp", model.name, f"-DMODEL={model.name}",
                                f'-DMODEL_HEADER="{model.header}.hpp"')
              for model in models or MODELS[:1]}
     if any(model.peer == ONNX_RUNTIME for model in models):
-        headers, libraries = onnxruntime / "include" / "onnxruntime", onnxruntime / "lib"
-        runtime = build(bench, "with_onnxruntime.cpp", "onnxruntime", "-isystem", headers, "-isystem",
-                        headers / "core" / "session", "-L", libraries, f"-Wl,-rpath,{libraries}",
-                        "-Wl,--allow-shlib-undefined", "-lonnxruntime")[0]
+        runtime = build_onnxruntime(bench, onnxruntime, "onnxruntime")
     if not bench.smoke:
         program, cost = built.get("mlp") or build(bench, "with_foreshape.cpp", "mlp")
         empty = bench.write("cpu_include", "#include <foreshape/backends/cpu.hpp>\n")

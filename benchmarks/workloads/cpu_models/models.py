@@ -41,6 +41,15 @@ class Parameters:
         y = self.conv(x, outputs, taps, stride, groups, has_bias=False)
         return functional.batch_norm(y, *(self.take(outputs, centre=centre) for centre in (0, 1, 1, 0)))
 
+    def conv1d(self, x: Any, outputs: int, taps: int = 1, dilation: int = 1) -> Any:
+        return functional.conv1d(x, self.take(outputs, int(x.shape[1]), taps), self.take(outputs), dilation=dilation)
+
+    def cell(self, gates: int, x: Any, h: Any) -> list[Any]:
+        """In the order in which PyTorch's recurrent ops take them."""
+        inputs, width = int(x.shape[1]), int(h.shape[1])
+        of_input, input_bias = self.take(gates * width, inputs), self.take(gates * width)
+        return [of_input, self.take(gates * width, width), input_bias, self.take(gates * width)]
+
     def norm(self, x: Any) -> Any:
         width = int(x.shape[-1])
         return functional.layer_norm(x, [width], self.take(width, centre=1), self.take(width))
@@ -51,15 +60,12 @@ def mlp(p: Parameters, x: Any) -> Any:
 
 
 def gru(p: Parameters, x: Any, h: Any) -> Any:
-    weights = [p.take(72, 2), p.take(72), p.take(72, 24), p.take(72)]
-    y, h = torch.gru(x[None], h[None], [weights[i] for i in (0, 2, 1, 3)], True, 1, 0.0, False, False, False)
+    y, h = torch.gru(x[None], h[None], p.cell(3, x, h), True, 1, 0.0, False, False, False)
     return p.dense(y, 1), h
 
 
 def lstm(p: Parameters, x: Any, h: Any, c: Any) -> Any:
-    weights = [p.take(160, 2), p.take(160), p.take(160, 40), p.take(160)]
-    y, h, c = torch.lstm(x[None], [h[None], c[None]], [weights[i] for i in (0, 2, 1, 3)], True, 1, 0.0, False, False,
-                         False)
+    y, h, c = torch.lstm(x[None], [h[None], c[None]], p.cell(4, x, h), True, 1, 0.0, False, False, False)
     return p.dense(y, 1), h, c
 
 
@@ -93,6 +99,17 @@ def gpt2(p: Parameters, x: Any, *cache: Any) -> Any:
         x = x + p.dense(functional.scaled_dot_product_attention(query, *grown[-2:]).reshape(1, 320), 320)
         x = x + p.dense(functional.gelu(p.dense(p.norm(x), 1280), approximate="tanh"), 320)
     return p.dense(p.norm(x), 1000), *grown
+
+
+def wavenet(p: Parameters, x: Any, *tails: Any) -> Any:
+    y, next_tails = p.conv1d(x, 8), []
+    for tail in tails:
+        reach = int(tail.shape[2])
+        window = torch.cat([tail, y], 2)
+        signal, gate = p.conv1d(window, 16, 3, reach // 2).split(8, 1)
+        y = y + p.conv1d(signal.tanh() * gate.sigmoid(), 8)
+        next_tails.append(window[:, :, -reach:])
+    return p.conv1d(y, 1), *next_tails
 
 
 def convnext(p: Parameters, x: Any) -> Any:
@@ -135,17 +152,24 @@ MODELS: dict[Callable[..., Any], list[tuple[int, ...]]] = {
     mobilenet: [(1, 3, 112, 112)], resnet: [(1, 128, 14, 14)], gpt2: [(1, 320)] + [(1, 5, 100, 64)] * 4,
     convnext: [(1, 3, 224, 224)], mobilenet_v3: [(1, 3, 224, 224)],
 }
+BY_NAME: dict[str, tuple[Callable[..., Any], list[tuple[int, ...]]]] = {
+    **{function.__name__: (function, shapes) for function, shapes in MODELS.items()},
+    **{f"gru{width}": (gru, [(1, 1), (1, width)]) for width in (16, 64)},
+    **{f"lstm{width}": (lstm, [(1, 1), (1, width), (1, width)]) for width in (16, 64)},
+    **{f"wavenet{count}": (wavenet, [(1, 1, count), *((1, 8, 2 << layer) for layer in range(8))])
+       for count in (1, 16, 64)},
+}
 
 
 def prepared(name: str) -> tuple[Callable[..., Any], tuple[Any, ...], Parameters]:
-    function = next(model for model in MODELS if model.__name__ == name)
+    function, shapes = BY_NAME[name]
     parameters = Parameters()
 
     def call(*inputs: Any) -> Any:
         parameters.position = 0
         return function(parameters, *inputs)
 
-    return call, tuple(torch.randn(sizes) for sizes in MODELS[function]), parameters
+    return call, tuple(torch.randn(sizes) for sizes in shapes), parameters
 
 
 def write(folder: Path, name: str, exports: bool) -> None:
