@@ -187,6 +187,21 @@ TEST_CASE("A name from data takes a new size only once its last is no longer nee
         "K: the data makes it 1, but it is still in use as 2; give this size a name of its own");
 }
 
+TEST_CASE("A full cache is refused before it is written, even while another waits for a size from data") {
+  constexpr auto model = [](auto x, auto state) {
+    auto all = fs::concat<1>(fs::get<0>(state), x);
+    auto chosen = fs::concat<0>(fs::get<1>(state), fs::name_dim<0, K>(fs::masked_select(x, x > 0)));
+    return fs::make_tuple(x, fs::make_tuple(all, chosen));
+  };
+  using state = fs::tuple<tensor<f32, 2, P>, tensor<f32, fs::dim<"Q", 0, 8>>>;
+  fs::runner net(compile(model, tensor<f32, 2, T>{}, as_state(state{})));
+  std::array<float, 8> out{};
+  net(std::vector<float>(8, -1), into(out));
+  CHECK(sentence_of(net.try_call(std::vector<float>(8, -2), into(out))).ends_with("past its bound of 6"));
+  const auto [all, chosen] = net.state();
+  CHECK(std::ranges::count(all.data(), -1) == 8);
+}
+
 TEST_CASE("A call touches all of the arena and the state, and little stack") {
   constexpr auto model = [](auto x, auto past, auto w) {
     auto hidden = fs::softmax<-1>(fs::linear(x, w) + past);

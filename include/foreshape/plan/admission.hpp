@@ -98,9 +98,8 @@ class admission {
   /// Sets the sizes that the state's names have after the call. `Pairs` has each tensor of the state with its next.
   template <class Pairs, class Names>
   [[gnu::always_inline]] bool find_next(Sizes& next) {
-    if (must_wait<names_among<mp11::mp_transform<mp11::mp_second, Pairs>>>()) return true;
     each_passes(Pairs{}, [&]<class State, class Next>(mp11::mp_list<State, Next>, std::size_t) {
-      carry<Names>(next, tensor_of<State>{}, real_dims(Next{}, sizes_));
+      if (!must_wait<names_t<Next>>()) carry<Names>(next, tensor_of<State>{}, real_dims(Next{}, sizes_));
       return true;
     });
     const auto is_within = [&]<class Name>(Name, std::size_t) {
@@ -110,7 +109,8 @@ class admission {
     };
     return each_passes(Names{}, is_within) &&
            each_passes(Pairs{}, [&]<class State, class Next>(mp11::mp_list<State, Next>, std::size_t) {
-             return are_equal(real_dims(tensor_of<State>{}, next), real_dims(Next{}, sizes_).data()) ||
+             return must_wait<names_t<Next>>() ||
+                    are_equal(real_dims(tensor_of<State>{}, next), real_dims(Next{}, sizes_).data()) ||
                     refuse(kept_text<&described_tensor<State>>, "what the model gives back does not fit this state");
            });
   }
