@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "packed_checks.hpp"
 #include "pointwise_checks.hpp"
 #include "product_checks.hpp"
 #include "reduction_checks.hpp"
@@ -12,6 +13,7 @@ int main() {
   checking::check_reductions();
   checking::check_products();
   checking::check_windows();
+  checking::check_packed_weights();
   std::printf("%td lanes: %d of %ld results are wrong\n", checking::kernels::lanes<float>, checking::faults,
               checking::compared);
   return checking::faults == 0 ? 0 : 1;
