@@ -74,8 +74,10 @@ def run(bench: Bench) -> Iterator[Result | Alone]:
     seconds = "0" if bench.smoke else "0.1"
     for model in models:
         floats = folder / f"{model.name}.floats"
-        peer: Command = ([runtime, floats, seconds, floats.with_suffix(".onnx")] if runtime and model.peer == ONNX_RUNTIME
-                         else [loops[model.type][0], floats, seconds, str(model.inputs)])
+        if runtime and model.peer == ONNX_RUNTIME:
+            peer: Command = [runtime, floats, seconds, floats.with_suffix(".onnx")]
+        else:
+            peer = [loops[model.type][0], floats, seconds, str(model.inputs)]
         ours, theirs = best_in_turn(bench, [plans[model.type][0], floats, seconds, str(model.inputs)], peer)
         yield Ratio(f"{model.work}, compiled", model.peer, ours, theirs, model.target)
     if decoder:
