@@ -1,7 +1,6 @@
 #pragma once
 
-// Replaces `operator new` to count its calls. Include it in one file of a program of its own, since AddressSanitizer
-// can then no longer tell `new` from `malloc`.
+// Replaces `operator new` to count its calls, so only one unit of a program may include it.
 
 #include <cstddef>
 #include <cstdlib>

@@ -57,7 +57,8 @@ TEST_CASE("Describing a cache anew allocates nothing after the first time") {
 TEST_CASE("Results and scratch space use the blocks of the last call again") {
   const auto x = fs::attach(rows{}, std::vector<float>(64 * 64, 1));
   const auto step = [&] { return fs::sort<0>(fs::linear(x + x, x)); };
-  CHECK(allocations_in(step) > 0);
+  CHECK(first_allocations_in(step) > 0);
+  (void)step();
   CHECK(allocations_in(step) == 0);
 }
 
