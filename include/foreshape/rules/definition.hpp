@@ -104,7 +104,8 @@ template <class... Settings>
 inline constexpr rules::setting_slot slots_of[] = {slot_of<Settings>::value..., {}};
 
 /// `Rule` with `Settings` after its operands. A rule whose result depends on them takes them first.
-template <auto Rule, class Settings, class Signature = decltype(Rule)>
+// g++ 12 leaves the `const` of a static member in the type of `Rule`.
+template <auto Rule, class Settings, class Signature = decltype(+Rule)>
 struct with_settings {
   static constexpr Signature rule = Rule;
 };
