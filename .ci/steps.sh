@@ -236,6 +236,14 @@ step_corpus() {
   return "$status"
 }
 
+step_port() {
+  need_shared
+  need_onnx_python
+  build_with_gcc foreshape-cli
+  CXX=$gcc "$onnx_python" -B "$shared/score_port.py" "$program" --min-right 3 \
+    "$shared"/corpus/models/{mlp_ts,gpt2_dynamo}.onnx "$shared"/corpus/shipped/silero_op15.onnx
+}
+
 step_macs() {
   need_shared
   build_with_gcc foreshape-cli

@@ -49,7 +49,7 @@ from_conda() (
 ) 9>"$logs/conda.lock"
 
 need_onnx_python() {
-  from_conda "$onnx_python" FORESHAPE_ONNX_PYTHON onnx-python onnx 'onnxruntime=1.26.*=*cpu*'
+  from_conda "$onnx_python" FORESHAPE_ONNX_PYTHON onnx-python onnx safetensors 'onnxruntime=1.26.*=*cpu*'
 }
 
 need_onnxruntime() {

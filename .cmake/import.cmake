@@ -42,9 +42,9 @@ function(_foreshape_locate variable)
 endfunction()
 
 # Lets `target` include the header that `foreshape header` makes of `file`. `caller` is the function that errors name.
-# With DEPFILE, the header also depends on the files that the program lists.
+# With DEPFILE, the header also depends on the files that the program lists. With PORT it is `foreshape port`'s.
 function(_foreshape_generate_header caller target file)
-  cmake_parse_arguments(PARSE_ARGV 3 arg DEPFILE NAME "OPTIONS;DEPENDS")
+  cmake_parse_arguments(PARSE_ARGV 3 arg "DEPFILE;PORT" NAME "OPTIONS;DEPENDS")
   if(NOT TARGET "${target}")
     message(FATAL_ERROR "${caller}: there is no target \"${target}\"")
   elseif(NOT arg_NAME MATCHES "^[A-Za-z_][A-Za-z0-9_]*(::[A-Za-z_][A-Za-z0-9_]*)*$")
@@ -66,12 +66,24 @@ function(_foreshape_generate_header caller target file)
     set(depfile DEPFILE "${header}.d")
     list(APPEND arg_OPTIONS "--depfile=${header}.d")
   endif()
-  add_custom_command(OUTPUT "${header}"
+  set(command header "${file}" -o "${header}")
+  set(comment "Inferring the contract of ${arg_NAME}")
+  set(outputs "${header}")
+  if(arg_PORT)
+    set(command port "${file}" -o "${folder}")
+    set(comment "Porting ${arg_NAME}")
+    if(NOT "--embed" IN_LIST arg_OPTIONS)
+      cmake_path(REPLACE_EXTENSION header .safetensors OUTPUT_VARIABLE weights)
+      list(APPEND outputs "${weights}")
+      set(_foreshape_ported_weights "${weights}" PARENT_SCOPE)
+    endif()
+  endif()
+  add_custom_command(OUTPUT ${outputs}
                      COMMAND "${CMAKE_COMMAND}" -E make_directory "${folder}"
-                     COMMAND "${program}" header "${file}" --name "${arg_NAME}" -o "${header}" ${arg_OPTIONS}
+                     COMMAND "${program}" ${command} --name "${arg_NAME}" ${arg_OPTIONS}
                      DEPENDS "${file}" "${program}" ${arg_DEPENDS}
                      ${depfile}
-                     COMMENT "Inferring the contract of ${arg_NAME}"
+                     COMMENT "${comment}"
                      VERBATIM)
 
   # A command belongs to a target of its own folder, and TARGET may be another folder's.
@@ -113,6 +125,42 @@ function(foreshape_import_onnx target model)
   endif()
   _foreshape_generate_header(foreshape_import_onnx "${target}" "${model}" NAME "${arg_NAME}" DEPFILE
                              OPTIONS ${options} DEPENDS ${arg_DEPENDS})
+endfunction()
+
+# foreshape_port_onnx(TARGET MODEL NAME name [DIMS seq=1..512 ...] [INPUTS image=f32[B,3,8,8] ...] [EMBED]
+#                     [DEPENDS target ...])
+#
+# The same for the header of `foreshape port`. The macro NAME_WEIGHTS, in capitals and with _ for ::, is the path of the
+# weights in the build folder, and so is the CMake variable of that name. With EMBED they are in the header instead.
+function(foreshape_port_onnx target model)
+  cmake_parse_arguments(PARSE_ARGV 2 arg EMBED NAME "DIMS;INPUTS;DEPENDS")
+  if(DEFINED arg_UNPARSED_ARGUMENTS)
+    message(FATAL_ERROR "foreshape_port_onnx: unexpected arguments: ${arg_UNPARSED_ARGUMENTS}")
+  endif()
+  list(TRANSFORM arg_DIMS PREPEND "--dim=")
+  list(TRANSFORM arg_INPUTS PREPEND "--input=")
+  set(options ${arg_DIMS} ${arg_INPUTS})
+  if(arg_EMBED)
+    list(APPEND options --embed)
+  endif()
+  _foreshape_generate_header(foreshape_port_onnx "${target}" "${model}" NAME "${arg_NAME}" DEPFILE PORT
+                             OPTIONS ${options} DEPENDS ${arg_DEPENDS})
+
+  get_target_property(aliased "${target}" ALIASED_TARGET)
+  if(aliased)
+    set(target "${aliased}")
+  endif()
+  get_target_property(type ${target} TYPE)
+  set(scope PUBLIC)
+  if(type STREQUAL "INTERFACE_LIBRARY")
+    set(scope INTERFACE)
+  endif()
+  if(NOT arg_EMBED)
+    string(REPLACE "::" "_" macro "${arg_NAME}_WEIGHTS")
+    string(TOUPPER "${macro}" macro)
+    target_compile_definitions(${target} ${scope} "$<BUILD_INTERFACE:${macro}=\"${_foreshape_ported_weights}\">")
+    set(${macro} "${_foreshape_ported_weights}" PARENT_SCOPE)
+  endif()
 endfunction()
 
 include("${CMAKE_CURRENT_LIST_DIR}/weights.cmake")

@@ -53,10 +53,24 @@ struct header_request {
   }
 };
 
+struct port_request {
+  model_request model;
+  /// The namespace, whose last part names the files.
+  std::string name;
+  std::string folder;
+  /// Where to list the files that the port depends on, if anywhere.
+  std::string depfile_path;
+  bool embeds_weights = false;
+  bool is_forced = false;
+};
+
 /// Throws a std::exception, whose `what` is for the user, where the status would be `unusable`.
 exit_status run_infer(const infer_request& request);
 
 /// Throws as `run_infer` does.
 exit_status run_header(const header_request& request);
+
+/// Throws as `run_infer` does. A model that cannot be ported counts as `inconsistent`.
+exit_status run_port(const port_request& request);
 
 }  // namespace cli

@@ -20,18 +20,6 @@
 namespace cli {
 namespace {
 
-foreshape::onnx::model read_model(const std::string& path) {
-  if (path != "-") return or_throw(foreshape::onnx::model::try_load(path));
-  if (::isatty(STDIN_FILENO) != 0) throw std::runtime_error("cannot read a model from a terminal; pipe one in");
-  std::string piped;
-  std::array<char, 1 << 16> part{};
-  while (std::cin.read(part.data(), part.size()).gcount() > 0) {
-    piped.append(part.data(), static_cast<std::size_t>(std::cin.gcount()));
-    if (piped.size() > INT32_MAX) throw std::runtime_error("the standard input is larger than the 2 GiB of a model");
-  }
-  return or_throw(foreshape::onnx::model::try_from_bytes(std::move(piped)));
-}
-
 void write_model(const foreshape::onnx::model& model, const foreshape::onnx::report& found,
                  const std::filesystem::path& path) {
   if (path == "-") return or_throw(foreshape::onnx::try_save(model, found, std::cout));
@@ -46,6 +34,18 @@ void write_model(const foreshape::onnx::model& model, const foreshape::onnx::rep
 }
 
 }  // namespace
+
+foreshape::onnx::model read_model(const std::string& path) {
+  if (path != "-") return or_throw(foreshape::onnx::model::try_load(path));
+  if (::isatty(STDIN_FILENO) != 0) throw std::runtime_error("cannot read a model from a terminal; pipe one in");
+  std::string piped;
+  std::array<char, 1 << 16> part{};
+  while (std::cin.read(part.data(), part.size()).gcount() > 0) {
+    piped.append(part.data(), static_cast<std::size_t>(std::cin.gcount()));
+    if (piped.size() > INT32_MAX) throw std::runtime_error("the standard input is larger than the 2 GiB of a model");
+  }
+  return or_throw(foreshape::onnx::model::try_from_bytes(std::move(piped)));
+}
 
 inferred_model infer_requested(const model_request& request) {
   const foreshape::onnx::options chosen = read_options(request);

@@ -51,20 +51,37 @@ const CLI::App& add_header_command(CLI::App& app, cli::header_request& request) 
   return command;
 }
 
+const CLI::App& add_port_command(CLI::App& app, cli::port_request& request) {
+  CLI::App& command = *app.add_subcommand("port", "Write a model as C++ that runs without ONNX Runtime");
+  add_model_options(command, request.model, "The ONNX file");
+  command.add_option("--name", request.name, "The namespace, and the name of the files")->required();
+  command.add_option("-o,--output", request.folder, "The folder for NAME.hpp and NAME.safetensors")
+      ->type_name("DIR")
+      ->required();
+  command.add_flag("--embed", request.embeds_weights, "Put the weights into the header");
+  command.add_flag("--force", request.is_forced, "Replace the header even if it was edited");
+  command.add_option("--depfile", request.depfile_path, "List the files that the port depends on, for Make or Ninja")
+      ->type_name("OUT.d");
+  return command;
+}
+
 int run(int argc, char** argv) {
   CLI::App app("Infers the dtypes and shapes of ONNX models.", "foreshape");
   app.set_version_flag("--version", "foreshape " FORESHAPE_VERSION);
-  app.footer("Exit status: 0 consistent, 1 provably inconsistent, 2 unreadable file or bad usage.");
+  app.footer("Exit status: 0 consistent, 1 provably inconsistent or not portable, 2 unreadable file or bad usage.");
   app.require_subcommand(1);
   cli::infer_request infer;
   add_infer_command(app, infer);
   cli::header_request header;
   const CLI::App& header_command = add_header_command(app, header);
+  cli::port_request port;
+  const CLI::App& port_command = add_port_command(app, port);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& problem) {
     return app.exit(problem) == 0 ? 0 : cli::unusable;
   }
+  if (port_command.parsed()) return cli::run_port(port);
   return header_command.parsed() ? cli::run_header(header) : cli::run_infer(infer);
 }
 

@@ -2,12 +2,17 @@
 
 #include <filesystem>
 #include <stdexcept>
+#include <string>
 #include <utility>
 #include <vector>
 
 #include "commands.hpp"
 #include "foreshape/onnx/options.hpp"
 #include "foreshape/onnx/report.hpp"
+
+namespace foreshape::onnx {
+class model;
+}  // namespace foreshape::onnx
 
 namespace cli {
 
@@ -20,6 +25,9 @@ T or_throw(foreshape::outcome<T> result) {
 
 /// Reads --dim, --input and --op. Throws std::runtime_error for one that is malformed.
 foreshape::onnx::options read_options(const model_request& request);
+
+/// `-` is the standard input.
+foreshape::onnx::model read_model(const std::string& path);
 
 struct inferred_model {
   foreshape::onnx::report found;

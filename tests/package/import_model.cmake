@@ -78,6 +78,11 @@ if(said MATCHES "Inferring|Building")
   message(FATAL_ERROR "Nothing changed, and yet:\n${said}")
 endif()
 
+set(port "${CMAKE_COMMAND}" --build "${WORK_DIR}/consumer" --target ported-contracts)
+set(ported "${WORK_DIR}/consumer/importer/ported-contracts.include/ports/classifier")
+run(${port})
+file(SIZE "${ported}.safetensors" fails_if_absent)
+
 file(WRITE "${WORK_DIR}/importer/size.bin" B)
 run_expecting_failure("the data file has changed" ${build})
 file(WRITE "${WORK_DIR}/importer/size.bin" A)
@@ -87,6 +92,11 @@ run_expecting_failure("the shard has changed" ${build})
 save_checkpoint(10)
 
 export_model(1024 1024)
+run(${port})
+file(READ "${ported}.hpp" header)
+if(NOT header MATCHES "1024")
+  message(FATAL_ERROR "The model changed, and its port did not:\n${header}")
+endif()
 run_expecting_failure("input \"pixels\" must be f32.batch.0..64.,1024., but on axis 1, 784 != 1024" ${build})
 
 export_model(784 783)

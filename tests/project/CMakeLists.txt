@@ -6,7 +6,7 @@ file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${include_dir}" "${include
 # The headers that users include. Each stands between core/prologue.inc and core/epilogue.inc.
 set(public_headers ${headers})
 list(FILTER public_headers INCLUDE REGEX
-     "^foreshape/((backends/|interop/)?[^/]*|onnx/onnx|typed/(buffer_sizes|imported_model|ops/values))[.]hpp$")
+     "^foreshape/((backends/|interop/)?[^/]*|onnx/(onnx|port)|typed/(buffer_sizes|imported_model|ops/values))[.]hpp$")
 list(REMOVE_ITEM public_headers foreshape/version.hpp)
 add_test(NAME project/old_standard
          COMMAND Python3::Interpreter -B check_old_standard.py "${CMAKE_CXX_COMPILER}" "${include_dir}" ${public_headers}

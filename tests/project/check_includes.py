@@ -14,7 +14,7 @@ BUILT_ON: dict[str, list[str]] = {
     "core": ["version"], "abstract": ["core"], "rules": ["abstract"], "typed": ["rules"], "tensors": ["typed"],
     "structures": ["typed"], "foreshape": ["tensors", "structures"], "version": [],
     "interop": ["foreshape"], "graph": ["rules"], "io": ["core"], "onnx": ["graph", "io"],
-    "nn": ["foreshape"],
+    "nn": ["foreshape"], "port": ["onnx", "typed"],
     "patterns": ["foreshape"], "data": ["foreshape"], "kernels": [], "backends": ["data", "kernels"],
     "plan": ["backends"], "cost": ["plan"], "compile": ["plan"], "safetensors": ["data", "io", "kernels"],
 }
@@ -28,6 +28,8 @@ INCLUDE = re.compile(r'^\s*#\s*include\s*[<"]([^>"]+)[>"]', re.MULTILINE)
 
 def layer_of(header: str) -> str:
     """foreshape/graph/node.hpp and the umbrella foreshape/graph.hpp are both in `graph`."""
+    if header.startswith("foreshape/onnx/port"):
+        return "port"
     return header.split("/")[1].removesuffix(".hpp")
 
 

@@ -34,7 +34,7 @@ struct attribute {
   std::string_view reference;
   std::int64_t integer = 0;
   double real = 0;
-  /// Also the undecoded message of a type.
+  /// Also the undecoded message of a type or a dense tensor.
   std::string_view string;
   dynamic_array<std::int64_t> integers;
   dynamic_array<double> reals;

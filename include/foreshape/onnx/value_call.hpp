@@ -30,6 +30,8 @@ struct body_result {
   bool succeeded = false;
   /// Where the first output is a bool, what holds just when it is true, if that is known.
   std::optional<condition_list> flag_claims{};
+  /// Its position among the model's graphs.
+  std::size_t graph = 0;
 };
 
 /// Whether trying what follows from a branch also tries the branches of later Ifs, which costs much more.
@@ -47,6 +49,8 @@ class node_host {
   virtual bool leads_to_fault(const node_visit& visit, const std::vector<abstract>& outputs, lookahead depth) = 0;
   /// For the cost of a loop: the last `bodies` inferences of its body each stand for `times` trips.
   virtual void note_runs(std::size_t bodies, const dimension& times) = 0;
+  /// Says that the If at hand can take only this one of the model's graphs.
+  virtual void note_taken(std::size_t branch) = 0;
   /// What is noted of the bools in this graph.
   virtual flag_notes& flags() = 0;
   /// Whether there is work to spare for following a loop trip by trip.

@@ -18,4 +18,8 @@ foreshape_import_onnx(importer::models made.onnx NAME pooled OPS "my.domain::Poo
 foreshape_import_onnx(importer split.onnx NAME split)
 foreshape_import_safetensors(importer index.json NAME saved)
 
+# Only the files are made here, since tests/port compiles ports.
+add_library(ported INTERFACE)
+foreshape_port_onnx(ported model.onnx NAME ports::classifier)
+
 add_test(NAME importer COMMAND importer)

@@ -105,6 +105,7 @@ class inference_step final : public node_host {
     }
     body_result result = infer_body(visit, body, inference_step(run_, position, arguments_), std::move(inputs));
     if (result.error) ++run_.failed_bodies;
+    result.graph = position;
     return result;
   }
 
@@ -147,9 +148,36 @@ class inference_step final : public node_host {
     if (cost_) cost_->note_runs(bodies, times);
   }
 
+  void note_taken(std::size_t branch) override { taken_branch_ = branch; }
+
+  /// The one branch that the latest If can take, as a position among the model's graphs, or else 0. It is told once.
+  std::size_t taken_branch() { return std::exchange(taken_branch_, 0); }
+
   flag_notes& flags() override { return flags_; }
   [[nodiscard]] bool may_unroll() const override { return run_.nested_nodes_left > spare_nested_nodes / 2; }
   [[nodiscard]] bool is_for_saving() const override { return run_.is_for_saving; }
+
+  /// The node's attributes, with the caller's in place of references. A reference to an absent one is absent.
+  array_view<attribute> attributes_of(const node_message& node) {
+    const auto is_reference = [](const attribute& setting) { return !setting.reference.empty(); };
+    if (std::none_of(node.attributes.begin(), node.attributes.end(), is_reference)) {
+      return {node.attributes.data(), node.attributes.size()};
+    }
+    resolved_.clear();
+    for (const attribute& setting : node.attributes) {
+      const attribute* const source =
+          std::find_if(arguments_.begin(), arguments_.end(),
+                       [&](const attribute& argument) { return argument.name == setting.reference; });
+      if (!is_reference(setting)) {
+        resolved_.push_back(setting);
+      } else if (source != arguments_.end()) {
+        resolved_.push_back(*source);
+        resolved_.back().name = setting.name;
+        resolved_.back().graph = 0;  // it reads values of the caller's graph
+      }
+    }
+    return {resolved_.data(), resolved_.size()};
+  }
 
  private:
   node_gap infer_node(node_visit& visit) {
@@ -221,28 +249,6 @@ class inference_step final : public node_host {
   void give_up_at_limit(const node_visit& visit) {
     give_up_on(visit,
                "subgraphs, functions and sequences are too deep, too large or run too often, so some are not inferred");
-  }
-
-  /// The node's attributes, with the caller's in place of references. A reference to an absent one is absent.
-  array_view<attribute> attributes_of(const node_message& node) {
-    const auto is_reference = [](const attribute& setting) { return !setting.reference.empty(); };
-    if (std::none_of(node.attributes.begin(), node.attributes.end(), is_reference)) {
-      return {node.attributes.data(), node.attributes.size()};
-    }
-    resolved_.clear();
-    for (const attribute& setting : node.attributes) {
-      const attribute* const source =
-          std::find_if(arguments_.begin(), arguments_.end(),
-                       [&](const attribute& argument) { return argument.name == setting.reference; });
-      if (!is_reference(setting)) {
-        resolved_.push_back(setting);
-      } else if (source != arguments_.end()) {
-        resolved_.push_back(*source);
-        resolved_.back().name = setting.name;
-        resolved_.back().graph = 0;  // it reads values of the caller's graph
-      }
-    }
-    return {resolved_.data(), resolved_.size()};
   }
 
   void gather_tensors(node_visit& visit, bool allows_only_tensors) {
@@ -345,6 +351,7 @@ class inference_step final : public node_host {
   std::map<node_id, foreshape::onnx::node_error> inner_errors_;
   std::set<value_id> declared_;
   flag_notes flags_;
+  std::size_t taken_branch_ = 0;
   std::optional<cost_counter> cost_;
   // Each node reuses these.
   std::vector<const tensor_info*> tensors_;

@@ -14,6 +14,7 @@ namespace foreshape::detail::onnx {
 /// Gives an If the results of the one branch that it can take.
 inline void take_branch(value_call& call, body_result taken) {
   if (!taken.succeeded) return;
+  call.host().note_taken(taken.graph);
   keep_conditions(call.check, taken.conditions);
   for (std::size_t position = 0; position < call.output_count(); ++position) {
     call.set_value(position, with_kept_range(std::move(taken.outputs[position])));

@@ -131,6 +131,7 @@ class model_reader {
   stored_tensor read_tensor(std::string_view message, bool is_sparse) {
     stored_tensor tensor = is_sparse ? tensors_.read_sparse(message) : tensors_.read(message);
     tensor.name = keep(tensor.name);
+    if (!is_sparse) tensor.message = message;
     passed_ += message.size();
     if (file_ != nullptr && passed_ >= mapped_file::release_interval) {
       file_->release_pages();
@@ -212,7 +213,9 @@ class model_reader {
       }
     }
     if (pieces == 1) read_nested_value(nested, piece, depth, result, missing_contents);
-    if (pieces > 1) read_nested_value(nested, merged_message(message, nested).bytes(), depth, result, missing_contents);
+    if (pieces > 1) {
+      read_nested_value(nested, copy_of(merged_message(message, nested).bytes()), depth, result, missing_contents);
+    }
     // Old files state no kind, and an empty list or a zero may have no field but that.
     if (stated_kind > 0 && stated_kind < 16) result.kind = static_cast<attribute_kind>(stated_kind);
   }
@@ -232,6 +235,7 @@ class model_reader {
       stored_tensor tensor = read_tensor(message, is_sparse);
       result.kind = is_sparse ? attribute_kind::sparse_tensor : attribute_kind::tensor;
       result.tensor = std::move(tensor.info);
+      result.string = tensor.message;
       missing_contents = keep({tensor.missing_contents.data(), tensor.missing_contents.size()});
     }
   }

@@ -32,6 +32,8 @@ struct stored_tensor {
   tensor_info info;
   /// Why a small tensor has no contents, as a clause.
   text missing_contents;
+  /// The whole TensorProto, which lasts as long as the model. Empty for a sparse tensor.
+  std::string_view message{};
 };
 
 inline double half_to_double(std::uint64_t bits) {
@@ -73,6 +75,15 @@ inline void state_stored_range(tensor_info& indices, const std::vector<std::uint
     return rules::state_formula(indices, element::integer(number(0) + step * rules::position_on(indices.dims, axis)));
   }
   rules::state_extremes(indices, {extremes.lower, extremes.upper});
+}
+
+/// The last entry of a TensorProto's external data with this key, or else `value`.
+inline std::string_view external_entry(std::string_view message, std::string_view key, std::string_view value) {
+  for (field_reader reader(message); reader.next(as_bytes(tensor_field::external_data));) {
+    const std::string_view entry = take_bytes(reader);
+    if (bytes_in(entry, entry_field::key) == key) value = bytes_in(entry, entry_field::value);
+  }
+  return value;
 }
 
 class tensor_reader {
@@ -200,15 +211,6 @@ class tensor_reader {
         default: reader.skip();
       }
     }
-  }
-
-  /// The last entry with this key, or else `value`.
-  static std::string_view external_entry(std::string_view message, std::string_view key, std::string_view value) {
-    for (field_reader reader(message); reader.next(as_bytes(tensor_field::external_data));) {
-      const std::string_view entry = take_bytes(reader);
-      if (bytes_in(entry, entry_field::key) == key) value = bytes_in(entry, entry_field::value);
-    }
-    return value;
   }
 
   void read_external_words(std::string_view message, std::size_t count, stored_tensor& result) {

@@ -1,0 +1,15 @@
+if(NOT TARGET foreshape-cli)
+  return()
+endif()
+
+foreshape_add_test_folder(port)
+target_link_libraries(tests-port PRIVATE onnx-inference)
+target_include_directories(tests-port SYSTEM PRIVATE stored)
+foreshape_port_onnx(tests-port cases/opset9.onnx NAME opset9)
+foreshape_port_onnx(tests-port cases/opset10.onnx NAME opset10)
+foreshape_port_onnx(tests-port cases/opset23.onnx NAME opset23)
+
+add_test(NAME tests/port/command COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/command_test.py")
+set(environment "FORESHAPE=$<TARGET_FILE:foreshape-cli>" "MODEL_FROM_TEXT=$<TARGET_FILE:model-from-text>"
+                "SANITIZERS=${FORESHAPE_SANITIZE}")
+set_tests_properties(tests/port/command PROPERTIES ENVIRONMENT "${environment}")
