@@ -69,27 +69,19 @@ foreach(dir IN LISTS FORESHAPE_PACKAGE_INCLUDE_DIRS)
   endif()
 endforeach()
 
-# Found file by file, since the release archives have no CMake package and conda's names the wrong include folder.
-if(FORESHAPE_ONNXRUNTIME_DIR)
-  find_path(onnxruntime_headers onnxruntime_cxx_api.h PATHS "${FORESHAPE_ONNXRUNTIME_DIR}/include"
-            PATH_SUFFIXES onnxruntime onnxruntime/core/session NO_DEFAULT_PATH NO_CACHE REQUIRED)
-  find_library(onnxruntime_library onnxruntime PATHS "${FORESHAPE_ONNXRUNTIME_DIR}/lib" NO_DEFAULT_PATH NO_CACHE REQUIRED)
-  add_library(foreshape-onnxruntime INTERFACE)
-  target_include_directories(foreshape-onnxruntime SYSTEM INTERFACE "${onnxruntime_headers}")
-  target_link_libraries(foreshape-onnxruntime INTERFACE "${onnxruntime_library}")
-  # It may need the newer libstdc++ that stands beside it.
-  target_link_directories(foreshape-onnxruntime INTERFACE "${FORESHAPE_ONNXRUNTIME_DIR}/lib")
-endif()
-
-# Found file by file, since libtorch's CMake package changes the flags of the whole project.
-if(FORESHAPE_TORCH_DIR)
-  find_path(torch_headers ATen/ATen.h PATHS "${FORESHAPE_TORCH_DIR}/include" NO_DEFAULT_PATH NO_CACHE REQUIRED)
-  add_library(foreshape-torch INTERFACE)
-  target_include_directories(foreshape-torch SYSTEM INTERFACE "${torch_headers}"
-                                                              "${torch_headers}/torch/csrc/api/include")
-  target_link_directories(foreshape-torch INTERFACE "${FORESHAPE_TORCH_DIR}/lib")
-  target_link_libraries(foreshape-torch INTERFACE torch_cpu c10)
-endif()
+# foreshape-torch and foreshape-onnxruntime, for the libraries whose folder is given.
+foreach(package Torch ONNXRuntime)
+  string(TOUPPER "FORESHAPE_${package}_DIR" folder)
+  string(TOLOWER "foreshape-${package}" target)
+  if(${folder})
+    _foreshape_find_package(${package} GLOBAL)
+    if(NOT TARGET foreshape::found-${package})
+      message(FATAL_ERROR "${package} is not in ${${folder}}")
+    endif()
+    add_library(${target} INTERFACE)
+    target_link_libraries(${target} INTERFACE foreshape::found-${package})
+  endif()
+endforeach()
 
 # Sets `result` to the files that match the patterns. Each pattern must match, so that a move cannot end a check unnoticed.
 function(foreshape_find_files result)
