@@ -4,7 +4,6 @@
 // name, its rule and its traits. Each family's tags stand at the end of the file that has its rules.
 
 #include <cstdint>
-#include <type_traits>
 
 #include "foreshape/core/fixed_text.hpp"
 #include "foreshape/rules/layer_settings.hpp"
@@ -138,9 +137,8 @@ struct definition {
   static constexpr decltype(Rule) bare_rule = Rule;
 };
 
-/// The op's rule, followed by its settings. g++ 12 matches no specialisation if the signature is const.
+/// The op's rule, followed by its settings.
 template <class Tag>
-inline constexpr auto rule_of =
-    with_settings<Tag::bare_rule, traits_t<Tag, tags::setting>, std::remove_const_t<decltype(Tag::bare_rule)>>::rule;
+inline constexpr auto rule_of = with_settings<Tag::bare_rule, traits_t<Tag, tags::setting>>::rule;
 
 }  // namespace foreshape::detail
