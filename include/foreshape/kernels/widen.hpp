@@ -13,7 +13,14 @@
 
 // 32-bit NEON is left out, since it drops denormals and only estimates a quotient.
 #if defined(__SSE2__) || (defined(__aarch64__) && defined(__ARM_NEON))
+#pragma GCC diagnostic push
+#if defined(__AVX512F__) && !defined(__clang__)
+// g++ 12 warns of its own AVX-512 intrinsics, wherever they are inlined (its bug 105593).
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#endif
 #include <xsimd/xsimd.hpp>
+#pragma GCC diagnostic pop
 #endif
 
 namespace foreshape::detail::kernels {
