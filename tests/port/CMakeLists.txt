@@ -4,7 +4,8 @@ endif()
 
 foreshape_add_test_folder(port)
 target_link_libraries(tests-port PRIVATE onnx-inference)
-target_include_directories(tests-port SYSTEM PRIVATE stored)
+# Generated code is not linted.
+target_include_directories(tests-port SYSTEM PRIVATE stored "${CMAKE_CURRENT_BINARY_DIR}/tests-port-contracts.include")
 foreshape_port_onnx(tests-port cases/opset9.onnx NAME opset9)
 foreshape_port_onnx(tests-port cases/opset10.onnx NAME opset10)
 foreshape_port_onnx(tests-port cases/opset23.onnx NAME opset23)

@@ -29,7 +29,8 @@ def single(value: float, dtype: Any = np.float32) -> Any:
 
 
 INPUTS = {
-    "v": floats(-2.5, -1.5, -0.5, 0, 0.5, 2.5), "w": floats(1.5, -2, 0.25, 3, -0.75, 2), "pos": floats(1, 1.5, 2, 3, 4, 9),
+    "v": floats(-2.5, -1.5, -0.5, 0, 0.5, 2.5), "w": floats(1.5, -2, 0.25, 3, -0.75, 2),
+    "pos": floats(1, 1.5, 2, 3, 4, 9),
     "i": np.array([-7, 7, -7, 7, 6, 0]), "j": np.array([2, -2, -2, 2, -3, 5]), "at": np.array([[0, -1], [-2, 1]]),
     "m": normal(2, 3), "seq": normal(3, 2, 4), "line": normal(1, 2, 7), "image": normal(1, 4, 4, 5),
     "bytes": np.array([[0, 200, 17], [255, 3, 90]], np.uint8), "named": normal(2, 5)}
@@ -64,8 +65,8 @@ class Model:
         inputs = [helper.make_tensor_value_info(name, helper.np_dtype_to_tensor_dtype(x.dtype),
                                                 ["rows", "columns"] if name == "named" else x.shape)
                   for name, x in feed.items()]
-        graph = helper.make_graph(self.nodes, "cases", inputs, [onnx.ValueInfoProto(name=name) for name in self.outputs],
-                                  self.weights)
+        outputs = [onnx.ValueInfoProto(name=name) for name in self.outputs]
+        graph = helper.make_graph(self.nodes, "cases", inputs, outputs, self.weights)
         imports = [helper.make_opsetid("", self.opset), helper.make_opsetid("com.microsoft", 1)]
         model = helper.make_model(graph, opset_imports=imports, ir_version=10)
         stem = Path(f"tests/port/cases/opset{self.opset}")
@@ -79,8 +80,8 @@ class Model:
 
 
 def pointwise(case: Model) -> None:
-    for op in ("Abs Asinh Ceil Cosh Erf Floor HardSigmoid HardSwish Mish Neg Round Selu Sign Sinh Softplus Softsign Tan "
-               "Gelu").split():
+    for op in ("Abs Asinh Ceil Cosh Erf Floor HardSigmoid HardSwish Mish Neg Round Selu Sign Sinh Softplus Softsign "
+               "Tan Gelu").split():
         case(op, "v")
     for op in "Acosh Log Reciprocal Sqrt".split():
         case(op, "pos")
