@@ -44,6 +44,8 @@ inline void mark_used([[maybe_unused]] void* first, [[maybe_unused]] std::size_t
 class block_cache {
  public:
   static constexpr std::size_t most_bytes = std::size_t{64} << 20U;
+  /// Before a new block of this size, the kept ones are freed, so that they do not add to the peak.
+  static constexpr std::size_t large_bytes = std::size_t{4} << 20U;
 
   [[gnu::noinline]] void* take(std::size_t bytes) {
     if (bytes > most_bytes) return ::operator new(bytes, std::align_val_t{block_alignment});
@@ -53,6 +55,7 @@ class block_cache {
       lists_[list] = lists_[list]->next;
       room_ += size;
     } else {
+      if (size >= large_bytes && !is_closed_) make_room();
       block = ::operator new(size, std::align_val_t{block_alignment});
     }
     mark_used(block, bytes, size);
