@@ -43,10 +43,10 @@ template <class Given>
     static_assert(
         requires { std::data(given); }, "a runner takes contiguous buffers, such as an array, a vector or a span");
     using element = std::remove_const_t<range_element<Given>>;
-    const std::size_t in_item = sizeof(*std::data(given)) / sizeof(element);
+    const std::size_t bytes = std::size(given) * sizeof(*std::data(given));
     // The steps read an input's elements, and never write them.
     typed_buffer<element> found{{const_cast<std::byte*>(reinterpret_cast<const std::byte*>(std::data(given))),
-                                 static_cast<kernels::index>(std::size(given) * in_item)}};
+                                 static_cast<kernels::index>(bytes / sizeof(element))}};
     if constexpr (cpu::is_data<Given>) {
       found.rank = std::ssize(given.sizes());
       found.sizes = given.sizes().data();
@@ -162,6 +162,9 @@ class buffer_calls {
   [[gnu::always_inline]] sizes_type operator()(const auto&... arguments) { return try_call(arguments...).value(); }
 
  private:
+  friend Self;
+  buffer_calls() = default;
+
   static constexpr std::size_t input_count = mp11::mp_size<Inputs>::value;
 
   template <class... Written, class... Read>

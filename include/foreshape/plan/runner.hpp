@@ -285,7 +285,7 @@ class runner : public detail::plan::buffer_calls<runner<Plan>, typename Plan::pr
   template <std::size_t Position>
   [[nodiscard]] auto copy_of_state() const {
     const auto now = state_tensor<Position>();
-    const cpu_data<typename decltype(now)::value_type, now.rank> copy(now.sizes);
+    cpu_data<typename decltype(now)::value_type, now.rank> copy(now.sizes);
     detail::plan::copy_tensor(packed_like<Position>(copy), now);
     return copy;
   }
