@@ -93,8 +93,9 @@ struct compiled_condition<requirement<Demands, Left, Right, Op, Where>> {
   template <auto Heading, class Needed, class... Names>
   [[noreturn, gnu::cold, gnu::noinline]] static void refuse(const auto& sizes, mp11::mp_list<Names...>) {
     text hint;
-    // An equation of a name says the size itself.
-    if constexpr (Demands != relation::equal || !is_name(borrow(Left))) {
+    // An equation of a name says the size itself. clang cannot destroy a temporary in an `if constexpr`.
+    constexpr bool tells_size = Demands == relation::equal && is_name(borrow(Left));
+    if constexpr (!tells_size) {
       (void)((hint = nearest_sizes<Names>(Needed{}, sizes)).empty() && ...);
     }
     refuse_condition(Where.kind, kept_text<Heading>, kept_text<&need>,
