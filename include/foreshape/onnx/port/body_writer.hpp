@@ -36,8 +36,8 @@ inline std::string wrapped(const std::string& indent, std::string code) {
       best = i;
       best_depth = depth;
     }
-    if (best == 0) return lines + lead + code + '\n';
-    lines += lead + code.substr(0, best) + '\n';
+    lines.append(lead).append(code, 0, best == 0 ? code.size() : best) += '\n';
+    if (best == 0) return lines;
     code.erase(0, best + 1);
   }
 }

@@ -212,6 +212,9 @@ inline value narrow(value x, std::int64_t axis, const dimension& start, const di
 }
 
 inline value select(value x, std::int64_t axis, const dimension& index) {
+  axis = x->axis(axis);
+  if (x->size(axis) == 1 && index == 0)
+    return reshape(x, dims_between(x, 0, axis) + dims_between(x, axis + 1, x->rank()));
   return rearranged("select", {axis, index}, x);
 }
 

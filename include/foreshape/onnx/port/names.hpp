@@ -113,7 +113,8 @@ inline std::string module_of_key(const std::string& key) {
 inline std::string last_step_of(const std::string& path) {
   const strings steps = split_at(path, '.');
   auto first = steps.end();
-  while (first != steps.begin() && is_numeral(*--first)) {
+  while (first != steps.begin()) {
+    if (!is_numeral(*--first)) break;
   }
   return joined({first, steps.end()}, "_");
 }

@@ -135,17 +135,16 @@ class translation {
     }
     // Without its operands' shapes, nothing can be said against an op that has a counterpart.
     const bool is_blameless = follows_obstacle && source.obstacle.empty() && translator_of(source) != nullptr;
-    const std::string op =
-        std::string(source.domain.empty() ? "" : std::string(source.domain) + "::") + std::string(source.op);
+    const std::string op = format_message("{}{}{}: ", {source.domain, source.domain.empty() ? "" : "::", source.op});
     const std::string problem = is_blameless ? "" : translate(source);
     for (std::size_t i = 0; i < source.outputs.size(); ++i) {
       const std::size_t id = source.outputs[i];
       if (!needs_node(id)) continue;
       if (is_blameless || !problem.empty()) {
         ported_[id].sequence.reset();
-        add_obstacle(is_blameless ? "" : op + ": " + problem, id, operands);
+        add_obstacle(is_blameless ? "" : op + problem, id, operands);
       } else if (!ported_[id].tensor && !ported_[id].sequence) {
-        add_obstacle(op + ": its output " + std::to_string(i) + " has no counterpart", id, operands);
+        add_obstacle(format_message("{}its output {} has no counterpart", {op, i}), id, operands);
       }
     }
   }
