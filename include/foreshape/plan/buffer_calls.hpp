@@ -42,11 +42,11 @@ template <class Given>
   } else {
     static_assert(
         requires { std::data(given); }, "a runner takes contiguous buffers, such as an array, a vector or a span");
-    using element = std::remove_const_t<range_element<Given>>;
+    using stored = std::remove_const_t<range_element<Given>>;
     const std::size_t bytes = std::size(given) * sizeof(*std::data(given));
     // The steps read an input's elements, and never write them.
-    typed_buffer<element> found{{const_cast<std::byte*>(reinterpret_cast<const std::byte*>(std::data(given))),
-                                 static_cast<kernels::index>(bytes / sizeof(element))}};
+    typed_buffer<stored> found{{const_cast<std::byte*>(reinterpret_cast<const std::byte*>(std::data(given))),
+                                static_cast<kernels::index>(bytes / sizeof(stored))}};
     if constexpr (cpu::is_data<Given>) {
       found.rank = std::ssize(given.sizes());
       found.sizes = given.sizes().data();
