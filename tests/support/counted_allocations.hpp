@@ -31,6 +31,7 @@ int allocations_in(const auto& work) {
 void* operator new(std::size_t bytes) { return support::counted_block(bytes); }
 void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept { return support::counted_block(bytes); }
 void* operator new(std::size_t bytes, std::align_val_t unit) { return support::counted_block(bytes, std::size_t(unit)); }
+void* operator new(std::size_t bytes, std::align_val_t unit, const std::nothrow_t&) noexcept { return operator new(bytes, unit); }
 [[gnu::noinline]] void operator delete(void* block) noexcept { std::free(block); }
 [[gnu::noinline]] void operator delete(void* block, std::size_t) noexcept { std::free(block); }
 [[gnu::noinline]] void operator delete(void* block, std::align_val_t) noexcept { std::free(block); }
