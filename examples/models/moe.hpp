@@ -50,9 +50,9 @@ constexpr auto experts(const auto& x, const auto& top_k_index, const auto& top_k
 template <fs::extent Chosen>
 inline constexpr auto forward_with = [](const auto& x, const auto& p) {
   auto [b, t, d] = fs::dims_of(x);
-  auto tokens = fs::flatten<0, 1>(x);
-  auto [top_k_weights, top_k_index] = router(tokens, get<"gate">(p));
-  return fs::reshape<b, t, d>(experts<Chosen>(tokens, top_k_index, top_k_weights, get<"experts">(p)));
+  auto rows = fs::flatten<0, 1>(x);
+  auto [top_k_weights, top_k_index] = router(rows, get<"gate">(p));
+  return fs::reshape<b, t, d>(experts<Chosen>(rows, top_k_index, top_k_weights, get<"experts">(p)));
 };
 
 inline constexpr auto forward = forward_with<K>;

@@ -13,7 +13,8 @@ def has_parenthesised_initialiser(declaration: str) -> bool:
     outermost = declaration
     while INNERMOST_BRACKETS.search(outermost):
         outermost = INNERMOST_BRACKETS.sub("", outermost)
-    return declaration.endswith(");") and not re.search(r"\s=\s", outermost)
+    # A brace is left over where the match ends inside a lambda.
+    return declaration.endswith(");") and not re.search(r"\s=\s|^[^(]*\{", outermost)
 
 
 class ModuleSourceTest(unittest.TestCase):
@@ -28,6 +29,7 @@ class ModuleSourceTest(unittest.TestCase):
         self.assertTrue(has_parenthesised_initialiser("inline constexpr a<sizeof...(B), c{}> x(d{\n    B...});"))
         self.assertFalse(has_parenthesised_initialiser("inline constexpr auto x =\n    a(B);"))
         self.assertFalse(has_parenthesised_initialiser("inline constexpr a x{f(B)};"))
+        self.assertFalse(has_parenthesised_initialiser("inline constexpr a x{[] { return f(B);"))
 
 
 if __name__ == "__main__":

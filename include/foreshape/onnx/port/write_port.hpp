@@ -12,6 +12,7 @@
 
 #include "foreshape/io/input_file.hpp"
 #include "foreshape/io/same_file.hpp"
+#include "foreshape/onnx/options.hpp"
 #include "foreshape/onnx/port/weight_files.hpp"
 
 namespace foreshape::onnx {
