@@ -51,7 +51,9 @@ std::vector<size_list> sizes_for(const swept_call& call) {
       sizes.push_back(choices[choice]);
       operands.push_back(fs::abstract(fs::tensor_info{fs::dtype::unknown, fs::detail::shape_of_sizes(sizes.back())}));
     }
-    if (call.infer(operands)) return sizes;
+    // On an unknown rank, fold's result has the condition that there is a batch.
+    const bool lacks_batch = call.name == "fold" && sizes[0].size() == 2;
+    if (!lacks_batch && call.infer(operands)) return sizes;
     for (carried = 0; carried != call.count && ++chosen[carried] == choices.size(); ++carried) chosen[carried] = 0;
   }
   return {};
@@ -176,6 +178,13 @@ TEST_CASE("libtorch: ops that need a rank or more tensors give the rule's dtype"
     check(fs::lstm<1, 1>, state, state, state, ones(fs::dim_list<4, 1>{}), ones(fs::dim_list<4, 1>{}));
   }
   CHECK(computed == 12);
+}
+
+TEST_CASE("libtorch: an operand of unknown rank that breaks the result's condition gives no result") {
+  constexpr auto fold = fs::fold<fs::window{.kernel = 2}, 3, 3>;
+  static_assert(!fs::proven(fold(fs::unranked<fs::f32>{})));
+  CHECK(fold(fs::attach(fs::unranked<fs::f32>{}, at::ones({1, 4, 4}))).data().dim() == 4);
+  CHECK_THROWS_AS(fold(fs::attach(fs::unranked<fs::f32>{}, at::ones({4, 4}))), fs::error);
 }
 
 TEST_CASE("libtorch: ops on a tensor and a number give the rule's dtype") {
