@@ -4,7 +4,6 @@ endif()
 
 foreshape_add_test_folder(port)
 target_link_libraries(tests-port PRIVATE onnx-inference)
-# Generated code is not linted.
 target_include_directories(tests-port SYSTEM PRIVATE stored "${CMAKE_CURRENT_BINARY_DIR}/tests-port-contracts.include")
 foreshape_port_onnx(tests-port cases/opset9.onnx NAME opset9)
 foreshape_port_onnx(tests-port cases/opset10.onnx NAME opset10)
