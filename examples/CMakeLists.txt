@@ -23,7 +23,7 @@ if(FORESHAPE_BUILD_EXAMPLES)
   endforeach()
 
   # Each model's program again, with its table of layers. These are built only on demand.
-  list(FILTER sources INCLUDE REGEX "^models/[^_]*$")
+  list(FILTER sources INCLUDE REGEX "/models/[^_/]*$")
   foreach(source IN LISTS sources)
     cmake_path(GET source STEM model)
     add_executable(example-models-${model}_layers EXCLUDE_FROM_ALL "${source}")
